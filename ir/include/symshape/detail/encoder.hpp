@@ -1,0 +1,28 @@
+// Writes a model again with new types on its values, and every other byte as it was.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "symshape/detail/records.hpp"
+#include "symshape/sink.hpp"
+#include "symshape/status.hpp"
+
+namespace symshape::detail {
+
+struct Annotations {
+  /// In `type_of_value`: leave what the file says of this value.
+  static constexpr uint32_t keep = none;
+  /// In `type_of_value`: nothing is known, so a stale declaration must go.
+  static constexpr uint32_t erase = none - 1;
+
+  std::span<const TypeRecord> types;        // each is encoded once
+  std::span<const uint32_t> type_of_value;  // by ValueId: an index into `types`, `keep` or `erase`
+  /// If not empty, by position: the types written on the main graph's outputs, in place of their values' types.
+  std::span<const uint32_t> type_of_output;
+};
+
+/// Functions are copied unchanged, since their values have other types at each call.
+Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, const Sink& sink);
+
+}  // namespace symshape::detail

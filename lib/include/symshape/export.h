@@ -1,0 +1,11 @@
+#ifndef SYMSHAPE_EXPORT_H
+#define SYMSHAPE_EXPORT_H
+
+/* Marks what the shared library exports. Everything else is hidden. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SYMSHAPE_API __attribute__((visibility("default")))
+#else
+#define SYMSHAPE_API
+#endif
+
+#endif

@@ -25,11 +25,11 @@ enum class Code : uint8_t {
 };
 
 /// Success, or a code with a message. It owns the message and allocates nothing.
-class [[nodiscard]] SYMSHAPE_API Status {
+class [[nodiscard]] Status {
  public:
   Status() { message_[0] = '\0'; }
   /// The message is the parts, joined. A long one is cut short.
-  Status(Code code, std::initializer_list<std::string_view> parts);
+  SYMSHAPE_API Status(Code code, std::initializer_list<std::string_view> parts);
 
   bool ok() const { return code_ == Code::ok; }
   Code code() const { return code_; }

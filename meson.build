@@ -7,8 +7,79 @@ project(
 )
 
 cpp = meson.get_compiler('cpp')
-library_args = ['-fno-exceptions', '-fno-rtti']
-gmp_dep = dependency('gmp')
-nanopb_dep = cpp.find_library('protobuf-nanopb')
+add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
+if get_option('gmp') == 'mini'
+  gmp_dep = declare_dependency(
+    compile_args: '-DSYMSHAPE_MINI_GMP',
+    dependencies: subproject('mini-gmp').get_variable('mini_gmp_dep'),
+  )
+else
+  gmp_dep = dependency('gmp', not_found_message: 'Install GMP (libgmp-dev), or configure with -Dgmp=mini.')
+endif
+
+nanopb_dep = dependency('', required: false)
+nanopb_is_fetched = import('fs').exists('subprojects/nanopb/pb_decode.c')
+if get_option('nanopb') == 'system' or (get_option('nanopb') == 'auto' and not nanopb_is_fetched)
+  nanopb_dep = cpp.find_library('protobuf-nanopb', has_headers: 'pb_decode.h', required: get_option('nanopb') == 'system')
+endif
+if not nanopb_dep.found()
+  nanopb_dep = subproject('nanopb').get_variable('nanopb_dep')
+endif
+
+# Users see these too, so that their code can tell which parts were left out.
+feature_args = []
+foreach option, macro : {
+  'text_readers': 'SYMSHAPE_NO_TEXT',
+  'file_access': 'SYMSHAPE_NO_FILES',
+  'rules_microsoft': 'SYMSHAPE_NO_MICROSOFT',
+  'rules_aten': 'SYMSHAPE_NO_ATEN',
+  'rules_ml': 'SYMSHAPE_NO_ML',
+}
+  if not get_option(option)
+    feature_args += '-D' + macro
+  endif
+endforeach
+
+# Each module is compiled apart, with only the include paths that it may use: lib <- ir <- infer <- tools.
+module_settings = {
+  'cpp_args': feature_args + cpp.get_supported_arguments(
+    '-fno-exceptions', '-fno-rtti', '-ffunction-sections', '-fdata-sections',
+  ),
+  'gnu_symbol_visibility': 'inlineshidden',
+  'implicit_include_directories': false,
+  'override_options': 'cpp_std=c++20',
+  'build_by_default': false,
+}
 subdir('lib')
+subdir('ir')
+subdir('infer')
+
+symshape_library = library(
+  'symshape',
+  objects: [
+    lib_module.extract_all_objects(recursive: false),
+    ir_module.extract_all_objects(recursive: false),
+    infer_module.extract_all_objects(recursive: false),
+  ],
+  dependencies: [gmp_dep, nanopb_dep],
+  version: meson.project_version(),
+  install: not meson.is_subproject(),
+)
+symshape_dep = declare_dependency(
+  link_with: symshape_library,
+  dependencies: infer_dep.partial_dependency(includes: true, compile_args: true),
+)
+meson.override_dependency('symshape', symshape_dep)
+
+if not meson.is_subproject()
+  # The command and the benchmark read files in every format.
+  build_tools = get_option('tools') and get_option('file_access') and get_option('text_readers')
+  if build_tools
+    subdir('tools')
+    subdir('tests/bench')
+  endif
+  if get_option('tests')
+    subdir('tests')
+  endif
+endif

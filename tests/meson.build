@@ -1,0 +1,21 @@
+# Tests are compiled without optimisation, which would take longer than it saves.
+test_settings = {'override_options': ['optimization=0', 'b_lto=false']}
+# Tests run in the project's root.
+run_settings = {'workdir': meson.project_source_root(), 'timeout': 600}
+
+if cpp.check_header('doctest/doctest.h')
+  doctest_dep = declare_dependency()
+else
+  doctest_dep = subproject('doctest').get_variable('doctest_dep')
+endif
+doctest_dep = declare_dependency(compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', dependencies: doctest_dep)
+
+test_dep = declare_dependency(
+  include_directories: '.',
+  link_with: static_library('test_main', 'main.cpp', dependencies: doctest_dep, kwargs: test_settings),
+  dependencies: [doctest_dep, dependency('threads')],
+)
+
+subdir('lib')
+subdir('ir')
+subdir('infer')

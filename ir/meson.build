@@ -1,11 +1,20 @@
 ir_sources = files(
+  'src/builder.cpp',
   'src/bytes.cpp',
+  'src/message_tree.cpp',
 )
 
 ir_file_sources = files(
 )
 
 ir_text_sources = files(
+  'src/text/onnx_syntax.cpp',
+  'src/text/onnx_terms.cpp',
+  'src/text/proto_schema.cpp',
+  'src/text/proto_text.cpp',
+  'src/text/real_number.cpp',
+  'src/text/scanner.cpp',
+  'src/text/text_format.cpp',
 )
 
 if get_option('file_access')

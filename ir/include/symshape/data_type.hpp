@@ -1,4 +1,4 @@
-// The kinds of values, and the element types of tensors.
+// The kinds of values and attributes, and the element types of tensors.
 #pragma once
 
 #include <cstdint>
@@ -40,6 +40,25 @@ enum class DataType : int32_t {
 };
 
 enum class TypeKind : uint8_t { unknown, tensor, sparse_tensor, sequence, optional, map };
+
+/// Numbered as AttributeProto.AttributeType is.
+enum class AttributeKind : uint8_t {
+  unknown,
+  real,
+  integer,
+  string,
+  tensor,
+  graph,
+  reals,
+  integers,
+  strings,
+  tensors,
+  graphs,
+  sparse_tensor,
+  sparse_tensors,
+  type,
+  types,
+};
 
 /// As the ONNX text syntax spells it: "float", "double", "bool", "int64". "?" if unknown.
 SYMSHAPE_API std::string_view name_of(DataType type);

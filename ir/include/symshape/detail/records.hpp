@@ -46,25 +46,6 @@ struct TensorRecord {
   std::string_view raw_data;
 };
 
-/// Numbered as AttributeProto.AttributeType is.
-enum class AttributeKind : uint8_t {
-  unknown,
-  real,
-  integer,
-  string,
-  tensor,
-  graph,
-  reals,
-  integers,
-  strings,
-  tensors,
-  graphs,
-  sparse_tensor,
-  sparse_tensors,
-  type,
-  types,
-};
-
 /// Short attributes with equal bytes share one record, so equal ids mean equal attributes.
 struct AttributeRecord {
   std::string_view name;

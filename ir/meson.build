@@ -1,10 +1,31 @@
 ir_sources = files(
   'src/builder.cpp',
   'src/bytes.cpp',
+  'src/data_type.cpp',
+  'src/decode/attribute.cpp',
+  'src/decode/dependencies.cpp',
+  'src/decode/foreign_format.cpp',
+  'src/decode/graph.cpp',
+  'src/decode/model.cpp',
+  'src/decode/names.cpp',
+  'src/decode/type.cpp',
+  'src/encode/encoder.cpp',
+  'src/encode/splicer.cpp',
+  'src/encode/type_encoder.cpp',
+  'src/external_location.cpp',
+  'src/handles.cpp',
   'src/message_tree.cpp',
+  'src/model.cpp',
+  'src/tensor_data.cpp',
+  'src/tensor_header.cpp',
+  'src/wire_reader.cpp',
 )
 
 ir_file_sources = files(
+  'src/file/data_folders.cpp',
+  'src/file/open_model.cpp',
+  'src/file/output_file.cpp',
+  'src/file/system.cpp',
 )
 
 ir_text_sources = files(

@@ -6,7 +6,10 @@
 #include <string_view>
 
 #include "symshape/data_type.hpp"
+#include "symshape/detail/hash_table.hpp"
+#include "symshape/detail/seeded_hash.hpp"
 #include "symshape/detail/vec.hpp"
+#include "symshape/model.hpp"
 
 namespace symshape::detail {
 
@@ -109,8 +112,8 @@ struct ValueRecord {
 /// The main graph, a subgraph or a function's body.
 struct GraphRecord {
   std::string_view name;
-  NodeId owner = none;         // the node that has it as an attribute
-  FunctionId function = none;  // the function that it lies in, at any depth
+  NodeId owner = none;               // the node that has it as an attribute
+  FunctionId function = none;        // the function that it lies in, at any depth
   std::span<const NodeId> nodes;     // in dependency order, captures included; the file's order where that is one
   std::span<const ValueId> inputs;   // as listed, so some may be initializers too
   std::span<const ValueId> outputs;  // may be inputs, initializers or captured values
@@ -124,16 +127,53 @@ struct FunctionRecord {
   std::string_view overload;
   GraphId body = none;
   std::span<const AttributeId> defaults;
+  std::span<const std::string_view> parameters;  // the attributes that have no default
 };
 
-struct OpsetRecord {
-  std::string_view domain;
-  int64_t version = 0;
+using OpsetRecord = OpsetImport;
+
+/// A message where it lies in the model's bytes.
+struct Envelope {
+  const char* start = nullptr;  // of the key and the length that precede the payload
+  std::string_view payload;
+
+  const char* end() const { return payload.data() + payload.size(); }
+};
+
+/// An entry among a graph's inputs, outputs or value_info.
+struct Declaration {
+  enum class Role : uint8_t { input, output, value_info };
+
+  Envelope entry;
+  ValueId value = none;  // none for a value_info that names nothing
+  Role role = Role::input;
+};
+
+/// The ids from `first` up to, but not including, `end`.
+struct IdRange {
+  uint32_t first = 0;
+  uint32_t end = 0;
+};
+
+/// Where a graph lies, in the bytes and in the arrays. Nodes, declarations and subgraphs are in the order of the bytes.
+struct GraphLayout {
+  std::span<const Envelope> parts;  // several if its field is repeated, which protobuf reads as one message
+  Envelope node;                    // what encloses a subgraph
+  Envelope attribute;
+  GraphId parent = none;
+  uint32_t depth = 0;
+  IdRange nodes;
+  IdRange values;
+  IdRange declarations;
+  IdRange subgraphs;
 };
 
 /// Immutable once decoded.
 struct ModelData {
   explicit ModelData(const Memory& memory) : arena(memory) {}
+  ~ModelData() {
+    if (release_bytes) release_bytes(bytes);
+  }
 
   std::span<const ValueId> inputs_of(const NodeRecord& node) const {
     return {links.data() + node.first_link, node.input_count};
@@ -146,7 +186,12 @@ struct ModelData {
   }
 
   /// Looks in that graph alone. `none` if absent.
-  ValueId find_value(GraphId graph, std::string_view name) const;
+  ValueId find_value(GraphId graph, std::string_view name) const { return find_value(graph, name, hash(name)); }
+  ValueId find_value(GraphId graph, std::string_view name, uint64_t name_hash) const {
+    const ValueId* found =
+        names.find(name_hash + graph, [&](ValueId id) { return values[id].graph == graph && values[id].name == name; });
+    return found ? *found : none;
+  }
 
   Arena arena;
   std::string_view bytes;
@@ -159,6 +204,15 @@ struct ModelData {
   Vec<OperatorRecord> operators{arena};
   Vec<AttributeRecord> attributes{arena};
   Vec<FunctionRecord> functions{arena};
+
+  Vec<GraphLayout> layouts{arena};  // by GraphId
+  Vec<Declaration> declarations{arena};
+  SeededHash hash{this};
+  HashTable<ValueId> names{arena};
+  LoadLimits limits;
+  ExternalData external_data;
+  Bytes owned_bytes;
+  void (*release_bytes)(std::string_view bytes) = nullptr;
 };
 
 }  // namespace symshape::detail

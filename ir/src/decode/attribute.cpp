@@ -1,0 +1,161 @@
+#include <bit>
+
+#include "decode/decoder.hpp"
+#include "onnx_fields.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// Longer ones seldom repeat, and may hold weights, which are not to be touched.
+constexpr size_t longest_shared_attribute = 192;
+
+// By AttributeKind: the field that holds its value.
+constexpr uint32_t attribute_value_fields[] = {
+    0,
+    fields::attribute::f,
+    fields::attribute::i,
+    fields::attribute::s,
+    fields::attribute::t,
+    fields::attribute::g,
+    fields::attribute::floats,
+    fields::attribute::ints,
+    fields::attribute::strings,
+    fields::attribute::tensors,
+    fields::attribute::graphs,
+    fields::attribute::sparse_tensor,
+    fields::attribute::sparse_tensors,
+    fields::attribute::tp,
+    fields::attribute::type_protos,
+};
+constexpr size_t attribute_kind_count = sizeof attribute_value_fields / sizeof *attribute_value_fields;
+
+uint32_t value_field_of(AttributeKind kind) { return attribute_value_fields[static_cast<size_t>(kind)]; }
+
+AttributeKind attribute_kind_in(uint32_t field) {
+  for (size_t kind = 1; kind < attribute_kind_count; ++kind) {
+    if (attribute_value_fields[kind] == field) return static_cast<AttributeKind>(kind);
+  }
+  return AttributeKind::unknown;
+}
+
+bool holds_one_item(AttributeKind kind) {
+  return kind <= AttributeKind::graph || kind == AttributeKind::sparse_tensor || kind == AttributeKind::type;
+}
+
+template <typename T>
+std::span<T> give_items(AttributeRecord& record, std::span<T> items) {
+  record.items = items.data();
+  record.count = items.size();
+  return items;
+}
+
+}  // namespace
+
+AttributeId ModelDecoder::intern_attribute(const Envelope& attribute, const Site& site) {
+  const std::string_view message = attribute.payload;
+  const bool is_short = message.size() <= longest_shared_attribute;
+  const uint64_t hash = is_short ? model_.hash(message) : 0;
+  if (is_short) {
+    const auto* found = attributes_.find(hash, [&](const auto& other) { return other.message == message; });
+    if (found) return found->handle;
+  }
+  if (!ok()) return none;
+  AttributeRecord record;
+  read_attribute(attribute, site, record);
+  const AttributeId id = next_id(model_.attributes);
+  // A subgraph belongs to one node, and its names mean what they mean there.
+  if (model_.attributes.push_back(record) && is_short && record.graphs().empty())
+    attributes_.insert(hash, {message, id});
+  return id;
+}
+
+void ModelDecoder::read_attribute(const Envelope& attribute, const Site& site, AttributeRecord& record) {
+  namespace field = fields::attribute;
+  uint64_t stated = 0;
+  uint32_t filled = 0;
+  for (wire::Reader in = read(attribute.payload); in.next();) {
+    switch (in.key()) {
+      case wire::delimited(field::name): record.name = in.payload(); break;
+      case wire::delimited(field::ref_attr_name): record.reference = in.payload(); break;
+      case wire::varint(field::type): stated = in.number(); break;
+      default:
+        if (in.field() != filled && attribute_kind_in(in.field()) != AttributeKind::unknown) filled = in.field();
+    }
+  }
+  // IR version 1 had no types, so the field that is there tells the kind.
+  if (stated < attribute_kind_count)
+    record.kind = stated ? static_cast<AttributeKind>(stated) : attribute_kind_in(filled);
+  if (!record.reference.empty()) return;
+  switch (record.kind) {
+    case AttributeKind::unknown: break;
+    case AttributeKind::real:
+    case AttributeKind::reals:
+    case AttributeKind::integer:
+    case AttributeKind::integers: read_numbers(attribute.payload, record); break;
+    default: read_messages(attribute, site, record);
+  }
+}
+
+void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& record) {
+  const bool is_real = record.kind == AttributeKind::real || record.kind == AttributeKind::reals;
+  const bool is_single = holds_one_item(record.kind);
+  const uint32_t field = value_field_of(record.kind);
+  const wire::Type element = is_real ? wire::Type::fixed32 : wire::Type::varint;
+  const auto add = [&](uint64_t number) {
+    is_real ? reals_.push_back(std::bit_cast<float>(static_cast<uint32_t>(number)))
+            : integers_.push_back(static_cast<int64_t>(number));
+  };
+  reals_.clear();
+  integers_.clear();
+  uint64_t number = 0;  // which writers may leave out
+  for (wire::Reader in = read(message); in.next();) {
+    if (is_single) {
+      if (in.key() == wire::key(field, element)) number = in.number();
+    } else if (in.holds(field, element)) {
+      for (wire::Numbers numbers(in.payload(), element, &fault_); numbers.next(number);) add(number);
+    }
+  }
+  if (is_single) add(number);
+  if (is_real) {
+    give_items(record, arena_.copy(reals_.view()));
+  } else {
+    give_items(record, arena_.copy(integers_.view()));
+  }
+}
+
+void ModelDecoder::read_messages(const Envelope& attribute, const Site& site, AttributeRecord& record) {
+  using enum AttributeKind;
+  const uint32_t field = value_field_of(record.kind);
+  envelopes_.clear();
+  for (wire::Reader in = read(attribute.payload); in.next();) {
+    if (in.key() == wire::delimited(field)) envelopes_.push_back(in.envelope());
+  }
+  const bool is_single = holds_one_item(record.kind);
+  const size_t count = is_single ? 1 : envelopes_.size();
+  const auto message = [&](size_t i) {
+    return envelopes_.size() == count ? envelopes_[i].payload : wire::merged_field(attribute.payload, field, arena_);
+  };
+
+  size_t i = 0;
+  if (record.kind == string) {
+    const std::string_view last = envelopes_.empty() ? "" : envelopes_.back().payload;
+    give_items(record, arena_.copy(std::span(&last, 1)));
+  } else if (record.kind == strings) {
+    for (auto& item : give_items(record, arena_.make_array<std::string_view>(count))) item = message(i++);
+  } else if (record.kind == graph || record.kind == graphs) {
+    const std::span<const Envelope> parts = arena_.copy(envelopes_.view());
+    if (!ok()) return;
+    for (GraphId& item : give_items(record, arena_.make_array<GraphId>(count))) {
+      item = queue_graph(is_single ? parts : parts.subspan(i++, 1), site, attribute);
+    }
+  } else if (record.kind == type || record.kind == types) {
+    for (auto& item : give_items(record, arena_.make_array<const TypeRecord*>(count))) item = intern_type(message(i++));
+  } else {
+    std::string_view name;
+    for (TensorRecord& item : give_items(record, arena_.make_array<TensorRecord>(count))) {
+      item = read_tensor(message(i++), record.kind == sparse_tensor || record.kind == sparse_tensors, name);
+    }
+  }
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,172 @@
+// Visits only the places that may change: declarations, subgraphs, and the end of each graph.
+#include "symshape/detail/encoder.hpp"
+
+#include <cstring>
+
+#include "encode/splicer.hpp"
+#include "encode/type_encoder.hpp"
+#include "onnx_fields.hpp"
+
+namespace symshape::detail {
+namespace {
+
+class ModelEncoder {
+ public:
+  ModelEncoder(const ModelData& model, const Annotations& annotations, Arena& scratch)
+      : model_(model),
+        annotations_(annotations),
+        scratch_(scratch),
+        out_(model.bytes, scratch),
+        types_(model, annotations.types, scratch) {}
+
+  Status run(const Sink& sink) {
+    if (!is_declared_.resize(model_.values.size())) return scratch_.status();
+    put_graph(main_graph);
+    if (!out_.start_writing(sink)) return scratch_.status();
+    put_graph(main_graph);
+    const bool written = out_.finish();
+    if (scratch_.failed()) return scratch_.status();
+    return written ? Status() : Status(Code::io, {"the model could not be written"});
+  }
+
+ private:
+  void put_graph(GraphId id) {
+    const GraphLayout& layout = model_.layouts[id];
+    IdRange declarations = layout.declarations;
+    IdRange subgraphs = layout.subgraphs;
+    size_t outputs = 0;
+    for (const Envelope& part : layout.parts) {
+      const size_t entered = out_.enter(part);
+      for (; declarations.first < declarations.end; ++declarations.first) {
+        const Declaration& declaration = model_.declarations[declarations.first];
+        if (declaration.entry.start >= part.end()) break;
+        put_nodes_before(declaration.entry.start, subgraphs);
+        put_declaration(declaration, type_for(declaration, id, outputs));
+        if (declaration.value != none && model_.values[declaration.value].graph == id)
+          is_declared_[declaration.value] = true;
+      }
+      put_nodes_before(part.end(), subgraphs);
+      if (&part == &layout.parts.back()) {
+        out_.copy_to(part.end());
+        add_value_info(layout.values);
+      }
+      out_.leave(part, entered);
+    }
+  }
+
+  // Takes the subgraphs of those nodes off the front of the range.
+  void put_nodes_before(const char* position, IdRange& subgraphs) {
+    const auto next = [&]() -> const GraphLayout* {
+      return subgraphs.first < subgraphs.end ? &model_.layouts[subgraphs.first] : nullptr;
+    };
+    while (next() && next()->node.start < position) {
+      const Envelope& node = next()->node;
+      const size_t entered_node = out_.enter(node);
+      while (next() && next()->node.start == node.start) {
+        const Envelope& attribute = next()->attribute;
+        const size_t entered_attribute = out_.enter(attribute);
+        while (next() && next()->attribute.start == attribute.start) put_graph(subgraphs.first++);
+        out_.leave(attribute, entered_attribute);
+      }
+      out_.leave(node, entered_node);
+    }
+  }
+
+  uint32_t type_of(ValueId value) const {
+    return value < annotations_.type_of_value.size() ? annotations_.type_of_value[value] : Annotations::keep;
+  }
+
+  uint32_t type_for(const Declaration& declaration, GraphId graph, size_t& outputs) const {
+    if (graph == main_graph && declaration.role == Declaration::Role::output &&
+        outputs < annotations_.type_of_output.size()) {
+      return annotations_.type_of_output[outputs++];
+    }
+    return type_of(declaration.value);
+  }
+
+  void put_declaration(const Declaration& declaration, uint32_t index) {
+    if (index == Annotations::keep) return;
+    const Envelope& entry = declaration.entry;
+    std::string_view old;
+    size_t old_parts = 0;
+    bool says_more = false;
+    for (wire::Reader in(entry.payload); in.next();) {
+      if (in.key() == type_key) {
+        old = in.payload();
+        ++old_parts;
+      } else if (in.key() != wire::delimited(fields::value_info::name)) {
+        says_more = true;
+      }
+    }
+    if (old_parts > 1) old = wire::merged_field(entry.payload, fields::value_info::type, scratch_);
+
+    const bool erases = declaration.role == Declaration::Role::value_info && types_.fresh(index).empty();
+    const std::string_view type = erases ? "" : types_.replacing(index, old);
+    if (type == old) return;
+    if (erases && !says_more) return out_.drop({entry.start, entry.end()});
+    replace_type(entry, type);
+  }
+
+  // The new type goes where the old one was, or else last.
+  void replace_type(const Envelope& entry, std::string_view type) {
+    const auto insert_once = [&] {
+      if (!type.empty()) out_.insert_header(fields::value_info::type, type.size());
+      out_.insert(std::exchange(type, {}));
+    };
+    const size_t entered = out_.enter(entry);
+    for (wire::Reader in(entry.payload); in.next();) {
+      if (in.key() != type_key) continue;
+      out_.drop(in.whole());
+      insert_once();
+    }
+    out_.copy_to(entry.end());
+    insert_once();
+    out_.leave(entry, entered);
+  }
+
+  void add_value_info(IdRange values) {
+    for (ValueId id = values.first; id < values.end; ++id) {
+      const ValueRecord& value = model_.values[id];
+      if (value.producer == none || is_declared_[id]) continue;
+      const std::string_view type = types_.fresh(type_of(id));
+      if (!type.empty()) add_entry(value.name, type);
+    }
+  }
+
+  void add_entry(std::string_view name, std::string_view type) {
+    namespace field = fields::value_info;
+    const uint64_t length =
+        wire::delimited_size(field::name, name.size()) + wire::delimited_size(field::type, type.size());
+    const uint64_t size = wire::delimited_size(fields::graph::value_info, length);
+    if (out_.measuring()) return out_.count(size);
+    if (char* at = out_.claim(size)) {
+      at = wire::put_header(wire::put_header(at, fields::graph::value_info, length), field::name, name.size());
+      std::memcpy(at, name.data(), name.size());
+      std::memcpy(wire::put_header(at + name.size(), field::type, type.size()), type.data(), type.size());
+      return;
+    }
+    out_.insert_header(fields::graph::value_info, length);
+    out_.insert_header(field::name, name.size());
+    out_.insert(name);
+    out_.insert_header(field::type, type.size());
+    out_.insert(type);
+  }
+
+  static constexpr uint32_t type_key = wire::delimited(fields::value_info::type);
+
+  const ModelData& model_;
+  const Annotations& annotations_;
+  Arena& scratch_;
+  Splicer out_;
+  TypeEncoder types_;
+  Vec<bool> is_declared_{scratch_};  // by ValueId: whether its own graph has an entry for it
+};
+
+}  // namespace
+
+Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, const Sink& sink) {
+  if (!sink.write) return {Code::invalid_argument, {"the sink has no function to write with"}};
+  return ModelEncoder(model, annotations, scratch).run(sink);
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,97 @@
+#include "file/system.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "symshape/detail/text.hpp"
+#include "symshape/file.hpp"
+
+namespace symshape {
+namespace detail {
+namespace {
+
+// strerror_r returns the text in the GNU library, and a code elsewhere.
+[[maybe_unused]] const char* error_words(const char* result, const char* /*buffer*/) { return result; }
+[[maybe_unused]] const char* error_words(int result, const char* buffer) {
+  return result == 0 ? buffer : "unknown error";
+}
+
+}  // namespace
+
+bool Descriptor::reset(int number) {
+  const int earlier = std::exchange(number_, number);
+  return earlier < 0 || ::close(earlier) == 0 || errno == EINTR;
+}
+
+bool PathBuffer::join(std::initializer_list<std::string_view> parts) {
+  size_t size = 0;
+  for (const std::string_view part : parts) {
+    if (part.size() >= sizeof text_ - size) {
+      text_[0] = '\0';
+      errno = ENAMETOOLONG;
+      return false;
+    }
+    if (!part.empty()) std::memmove(text_ + size, part.data(), part.size());
+    size += part.size();
+  }
+  text_[size] = '\0';
+  return true;
+}
+
+bool PathBuffer::resolve(const char* path) {
+  if (::realpath(path, text_)) return true;
+  text_[0] = '\0';
+  return false;
+}
+
+std::string_view folder_of(std::string_view path) {
+  const size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "./" : slice(path, 0, slash + 1);
+}
+
+Status system_failure(std::string_view path, std::string_view action, int error) {
+  char buffer[128];
+  return {Code::io, {path, ": cannot ", action, ": ", error_words(::strerror_r(error, buffer, sizeof buffer), buffer)}};
+}
+
+Status open_input(const char* path, Descriptor& file) {
+  if (!path || !*path) return {Code::invalid_argument, {"the path is empty"}};
+  file.reset(is_standard_stream(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                      : ::open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  struct stat facts{};
+  if (!file || ::fstat(file.get(), &facts) != 0) return system_failure(input_name(path), "open", errno);
+  if (S_ISDIR(facts.st_mode)) return {Code::io, {input_name(path), ": is a folder, not a file"}};
+  return {};
+}
+
+Result<Bytes> read_to_end(const Descriptor& file, std::string_view name, const Memory& memory) {
+  Arena arena(memory);
+  Vec<char> contents(arena);
+  for (char piece[8192];;) {
+    const ssize_t count = ::read(file.get(), piece, sizeof piece);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return system_failure(name, "read", errno);
+    if (count > 0 && !contents.append({piece, static_cast<size_t>(count)})) {
+      return Status(Code::out_of_memory, {name, ": ", arena.status().message()});
+    }
+  }
+  Result<Bytes> bytes = Bytes::copy({contents.data(), contents.size()}, arena.remaining());
+  if (!bytes) return Status(bytes.status().code(), {name, ": ", bytes.status().message()});
+  return bytes;
+}
+
+}  // namespace detail
+
+Result<Bytes> read_file(const char* path, const Memory& memory) {
+  detail::Descriptor file;
+  if (const Status status = detail::open_input(path, file); !status.ok()) return status;
+  return detail::read_to_end(file, detail::input_name(path), memory);
+}
+
+}  // namespace symshape

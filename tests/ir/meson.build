@@ -2,6 +2,17 @@ ir_test_sources = files(
   'bytes_test.cpp',
 )
 
+if get_option('text_readers')
+  ir_test_sources += files(
+    'builder_test.cpp',
+    'onnx_syntax_test.cpp',
+    'proto_dump.cpp',
+    'proto_text_test.cpp',
+    'real_number_test.cpp',
+    'text_format_test.cpp',
+  )
+endif
+
 ir_tests = executable(
   'ir-tests', ir_test_sources,
   include_directories: ir_private_include,

@@ -63,6 +63,8 @@ symshape_library = library(
     infer_module.extract_all_objects(recursive: false),
   ],
   dependencies: [gmp_dep, nanopb_dep],
+  # A shared library must not pass on the symbols of the archives that it links.
+  link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   version: meson.project_version(),
   install: not meson.is_subproject(),
 )

@@ -1,4 +1,5 @@
 infer_test_sources = files(
+  'support.cpp',
 )
 
 infer_tests = executable(

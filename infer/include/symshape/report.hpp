@@ -1,0 +1,77 @@
+// What inference has to say beside the types. Every text is followed by a zero byte, and may quote the model's names.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "symshape/expr.hpp"
+#include "symshape/model.hpp"
+
+namespace symshape {
+
+/// Why something has no closed form. Later releases may add reasons.
+enum class Reason : uint8_t {
+  contents,          ///< It depends on what a tensor holds.
+  no_rule,           ///< The operator is unknown.
+  undeclared_input,  ///< An input lacks its element type or its rank.
+  undecided,         ///< A rank differs from one size or branch to another.
+  control_flow,      ///< Branches or iterations give different sizes.
+  external_data,     ///< A constant could not be read.
+  inexact_float,     ///< It depends on floating-point rounding.
+  limit,             ///< It is past one of the limits.
+  error,             ///< The node has an error.
+};
+
+/// One root cause of unknown sizes, ranks or element types.
+struct Unknown {
+  Reason reason = Reason::contents;
+  std::string_view text;
+  Node node;          ///< Where it arose. Null for an input.
+  Value first_value;  ///< The first value that it leaves inexact.
+  size_t value_count = 0;
+};
+
+/// A name that formulas use.
+struct Symbol {
+  std::string_view name;
+  Expr expr;
+  /// Bounds over the inputs' symbols, which hold in every successful run. `high` is unknown if there is none.
+  Expr low;
+  Expr high;
+  /// Null for a size of an input. For an opaque symbol, why it has no closed form.
+  const Unknown* cause = nullptr;
+  /// The node that gave an opaque symbol its value.
+  Node node;
+};
+
+/// A condition on the inputs' sizes, without which the model fails.
+struct Requirement {
+  std::string_view text;        ///< A Python expression.
+  std::span<const Node> nodes;  ///< Those that demand it, the decisive one first.
+  /// It binds only if its node runs, which the tensors' contents decide. So it is not checked.
+  bool conditional = false;
+};
+
+/// Something that the results rest on, and that the model does not guarantee.
+struct Assumption {
+  enum class Kind : uint8_t {
+    range,        ///< The default range of the inputs' symbols.
+    given,        ///< From Options::assumptions.
+    exact_float,  ///< A size is small enough for floating-point arithmetic on it to be exact.
+    declaration,  ///< An unknown operator's output has its declared type.
+    guess,        ///< From Options::auto_merge or Options::guess_output_rank.
+  };
+  Kind kind = Kind::range;
+  std::string_view text;
+  Node node;  ///< Null if no node brought it in.
+};
+
+struct Diagnostic {
+  enum class Severity : uint8_t { warning, error };
+  Severity severity = Severity::warning;
+  std::string_view text;  ///< It names the node or the value.
+  Node node;
+};
+
+}  // namespace symshape

@@ -1,0 +1,57 @@
+#include "rules/common.hpp"
+
+namespace symshape::detail {
+
+void same_shape(Context& op) {
+  for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set_shape_of(op.input(0));
+}
+
+Dims broadcast_inputs(Context& op) {
+  Dims shape = op.input(0).dims();
+  for (int64_t i = 1; i < op.input_count(); ++i) shape = op.broadcast(shape, op.input(i).dims());
+  op.output(0).set_shape(shape);
+  return shape;
+}
+
+Position::Position(Context& op, const Dims& dims) : sizes_(op.list<int64_t>()), index_(op.list<int64_t>()) {
+  for (const Expr dim : dims) {
+    const int64_t size = dim.constant().value_or(0);
+    remaining_ =
+        size < 0 || size > most_read_elements || remaining_ * size > most_read_elements ? 0 : remaining_ * size;
+    sizes_.push_back(size);
+  }
+  index_.resize(dims.size());
+}
+
+Position& Position::operator++() {
+  --remaining_;
+  for (int64_t axis = index_.size() - 1; axis >= 0 && ++index_[axis] == sizes_[axis]; --axis) index_[axis] = 0;
+  return *this;
+}
+
+Element Table::operator[](const Integers& index) const {
+  if (elements_.empty()) return {};
+  int64_t offset = 0;
+  for (int64_t back = dims_.size(); back > 0; --back) {
+    const int64_t size = dims_[-back].constant().value_or(0);
+    const int64_t place = size == 1 ? 0 : index[-back];
+    if (place < 0 || place >= size) return {};
+    offset = offset * size + place;
+  }
+  return elements_[offset];
+}
+
+void require_indices(Context& op, const Input& indices, Expr size) {
+  const Extent extent = indices.extent();
+  if (!extent.known()) return;
+  const Expr count = indices.count();
+  if (op.proves(at_least(count, 1))) {
+    op.require_at_most(extent.high, size - 1, "an index");
+    op.require_at_least(extent.low, -size, "an index");
+  } else {
+    op.require({equal(count, 0), less(extent.high, size)}, "an index is past the end of its axis");
+    op.require({equal(count, 0), at_least(extent.low, -size)}, "an index is before the start of its axis");
+  }
+}
+
+}  // namespace symshape::detail

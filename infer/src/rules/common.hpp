@@ -1,0 +1,65 @@
+// What several families of rules share.
+#pragma once
+
+#include "context.hpp"
+#include "rules/families.hpp"
+
+namespace symshape::detail {
+
+/// The rule of an operator whose outputs all have the first input's shape.
+void same_shape(Context& op);
+
+/// Gives the first output the shape that all inputs broadcast to, and returns it.
+Dims broadcast_inputs(Context& op);
+
+/// The rule of Range, whose delta may be absent.
+void range(Context& op);
+
+/// The rule of Slice.
+void slice_node(Context& op);
+
+/// The shape of these tensors joined along an axis, which may be negative.
+Dims concatenated(Context& op, std::span<const Input> parts, int64_t axis);
+
+/// Walks the elements of a small constant shape in row-major order: `for (Position at(dims); at; ++at)`.
+class Position {
+ public:
+  /// A shape that is not constant and small has no positions.
+  Position(Context& op, const Dims& dims);
+
+  explicit operator bool() const { return remaining_ > 0; }
+  Position& operator++();
+  const Integers& index() const { return index_; }
+
+ private:
+  Integers sizes_;
+  Integers index_;
+  int64_t remaining_ = 1;
+};
+
+/// A small input's elements, by index.
+class Table {
+ public:
+  explicit Table(const Input& input) : dims_(input.dims()), elements_(input.elements()) {}
+
+  /// The index is aligned at its end, and a dim of 1 is broadcast. Outside the tensor, the element is unknown.
+  Element operator[](const Integers& index) const;
+
+ private:
+  Dims dims_;
+  Elements elements_;
+};
+
+/// Fills a small output with `element_at(index)`.
+template <typename Compute>
+void compute_elements(Context& op, const Output& output, const Dims& shape, Compute element_at) {
+  if (!output.is_small()) return;
+  Elements elements = op.list<Element>();
+  for (Position at(op, shape); at; ++at) elements.push_back(element_at(at.index()));
+  output.set_elements(elements);
+}
+
+/// Requires that the indices, which count from either end, lie on an axis of this size.
+void require_indices(Context& op, const Input& indices, Expr size);
+
+}  // namespace symshape::detail

@@ -1,0 +1,14 @@
+// The families of rules, each defined in the file of its name.
+#pragma once
+
+#include "row.hpp"
+
+namespace symshape::detail {
+
+extern const Family creation_rules;
+extern const Family elementwise_rules;
+extern const Family reduction_rules;
+extern const Family reshaping_rules;
+extern const Family slicing_rules;
+
+}  // namespace symshape::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine.hpp"
+
+namespace symshape::detail {
+
+/// Code that may not run, such as a branch or a loop's body. The facts that it teaches hold only inside it, and its
+/// requirements are kept with their conditions.
+class Scope {
+ public:
+  explicit Scope(Engine& engine);
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+  ~Scope();
+
+  /// The code runs only where this holds. False if it never does. An unknown relation is make_conditional().
+  bool assume(Relation condition);
+  /// Tensors' contents decide whether the code runs.
+  void make_conditional() { engine_.conditional_ = true; }
+
+  /// Whether a node inside had an error.
+  bool failed() const { return engine_.findings.error_count > error_count_; }
+  /// Symbols from this one on were born inside, and have no value outside.
+  SymbolId first_symbol() const { return first_symbol_; }
+  /// Forgets the errors, requirements, assumptions and values found inside: it was a trial, or it never runs.
+  void discard();
+
+ private:
+  Engine& engine_;
+  Algebra::Mark facts_;
+  SymbolId first_symbol_;
+  bool was_conditional_;
+  size_t escapes_;
+  size_t requirements_;
+  size_t assumptions_;
+  size_t errors_;
+  size_t error_count_;
+  size_t graphs_;
+};
+
+}  // namespace symshape::detail

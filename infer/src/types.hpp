@@ -1,0 +1,90 @@
+// Inferred types, interned so that equal types are one pointer.
+#pragma once
+
+#include <span>
+
+#include "symshape/data_type.hpp"
+#include "symshape/detail/hash_table.hpp"
+#include "symshape/detail/records.hpp"
+#include "symshape/detail/text.hpp"
+#include "symshape/expr.hpp"
+
+namespace symshape::detail {
+
+struct Contents;
+struct TypeNode;
+using GapId = uint32_t;
+
+/// All that is known of one value. It is immutable, so values share it.
+struct Known {
+  const TypeNode* type = nullptr;
+  const Contents* contents = nullptr;
+  GapId gap = none;  // why the type or the contents are not fully known
+};
+
+/// A value's own dims are never unknown: they get opaque symbols. A container's element has an unknown dim where its
+/// members may differ.
+struct TypeNode {
+  TypeKind kind = TypeKind::unknown;
+  bool has_rank = false;
+  bool exact = false;                  // nothing in it is unknown or opaque; for a container, its dtype is known
+  DataType dtype = DataType::unknown;  // of a tensor's elements, or of a map's keys
+  uint32_t id = 0;
+  std::span<const Expr> dims;
+  const TypeNode* element = nullptr;  // of a container; never null there
+  Known plain;                        // this type, and nothing more
+
+  bool is_container() const { return element != nullptr; }
+};
+
+inline constexpr TypeNode unknown_type{
+    TypeKind::unknown, false, false, DataType::unknown, 0, {}, nullptr, {&unknown_type, nullptr, none}};
+
+/// When the arena fails, every call gives unknown_type.
+class TypeTable {
+ public:
+  explicit TypeTable(Arena& arena) : arena_(arena), table_(arena) {}
+
+  /// Ids are below this.
+  size_t size() const { return table_.size() + 1; }
+
+  const TypeNode* tensor(DataType dtype, std::span<const Expr> dims, TypeKind kind = TypeKind::tensor);
+  const TypeNode* unranked(DataType dtype, TypeKind kind = TypeKind::tensor);
+  const TypeNode* container(TypeKind kind, const TypeNode* element, DataType key = DataType::unknown);
+
+  /// The type with `change(dim, axis)` in place of each dim, a container's element's included.
+  template <typename Change>
+  const TypeNode* with_dims(const TypeNode* type, Change change) {
+    if (type->is_container()) return container(type->kind, with_dims(type->element, change), type->dtype);
+    Vec<Expr> dims(arena_, type->dims);
+    for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = change(dims[axis], axis);
+    return type->has_rank ? tensor(type->dtype, dims, type->kind) : type;
+  }
+
+  /// What a file's type says, with `convert(dim, axis, in_container)` for each dim.
+  template <typename Convert>
+  const TypeNode* from_record(const TypeRecord* record, Convert convert, bool in_container = false) {
+    if (!record || record->kind == TypeKind::unknown) return &unknown_type;
+    if (record->kind != TypeKind::tensor && record->kind != TypeKind::sparse_tensor) {
+      return container(record->kind, from_record(record->element, convert, true), record->dtype);
+    }
+    if (!record->has_rank) return unranked(record->dtype, record->kind);
+    Vec<Expr> dims(arena_);
+    for (const DimRecord& dim : record->dims) dims.push_back(convert(dim, dims.size(), in_container));
+    return tensor(record->dtype, dims, record->kind);
+  }
+
+ private:
+  const TypeNode* intern(const TypeNode& wanted);
+
+  Arena& arena_;
+  HashTable<const TypeNode*> table_;
+};
+
+/// The tensor type inside all containers.
+const TypeNode& innermost(const TypeNode& type);
+
+/// As in `float[batch, 3]` and `seq(int64[?])`. A scalar is `float[]`, and an unknown rank `float[...]`.
+Text& operator<<(Text& text, const TypeNode& type);
+
+}  // namespace symshape::detail

@@ -20,47 +20,56 @@ bool read_number(pb_istream_t& stream, Type type, uint64_t& number) {
   return true;
 }
 
-bool record_fault(Fault* fault, std::string_view& rest, bool overruns) {
-  if (fault && !fault->at) *fault = {rest.data(), overruns};
-  rest = {};
-  return false;
+void record_fault(Fault* fault, const char* at, bool overruns) {
+  if (fault && !fault->at) *fault = {at, overruns};
 }
 
 }  // namespace
 
 // With link-time optimisation, flattening turns nanopb's stream into registers.
 [[gnu::flatten]] bool Reader::read_field() {
-  pb_istream_t stream = stream_over(rest_);
-  const char* const end = rest_.data() + rest_.size();
+  start_ = next_;
+  pb_istream_t stream = stream_over({next_, end_});
   uint32_t key = 0;
-  uint64_t number = 0;
-  if (!pb_decode_varint32(&stream, &key)) return record_fault(fault_, rest_, stream.bytes_left == 0);
-  if (key < varint(1)) return record_fault(fault_, rest_, false);
-  const auto type = static_cast<Type>(key & 7);
-  if (type == Type::delimited) {
-    // nanopb's own substreams have 32-bit lengths.
-    if (!pb_decode_varint(&stream, &number)) return record_fault(fault_, rest_, stream.bytes_left == 0);
-    payload_ = end - stream.bytes_left;
-    if (number > stream.bytes_left || !pb_read(&stream, nullptr, static_cast<size_t>(number))) {
-      return record_fault(fault_, rest_, true);
-    }
-  } else {
-    payload_ = end - stream.bytes_left;
-    if (!read_number(stream, type, number)) return record_fault(fault_, rest_, stream.bytes_left == 0);
-    number_ = number;
-  }
+  if (!pb_decode_varint32(&stream, &key)) return stop(stream.bytes_left == 0);
+  if (key < varint(1)) return stop(false);
   key_ = key;
-  start_ = rest_.data();
-  rest_ = {end - stream.bytes_left, stream.bytes_left};
+  if (static_cast<Type>(key & 7) != Type::delimited) {
+    payload_ = end_ - stream.bytes_left;
+    return read_scalar();
+  }
+  // nanopb's own substreams have 32-bit lengths.
+  uint64_t length = 0;
+  if (!pb_decode_varint(&stream, &length)) return stop(stream.bytes_left == 0);
+  if (length > stream.bytes_left) return stop(true);
+  payload_ = end_ - stream.bytes_left;
+  next_ = payload_ + length;
   return true;
+}
+
+[[gnu::noinline]] bool Reader::read_scalar() {
+  pb_istream_t stream = stream_over({payload_, end_});
+  const auto type = static_cast<Type>(key_ & 7);
+  if (!read_number(stream, type, number_)) {
+    return stop(type == Type::varint ? stream.bytes_left == 0 : type == Type::fixed32 || type == Type::fixed64);
+  }
+  next_ = end_ - stream.bytes_left;
+  return true;
+}
+
+[[gnu::noinline]] bool Reader::stop(bool overruns) {
+  record_fault(fault_, start_, overruns);
+  next_ = end_;
+  return false;
 }
 
 bool Numbers::next(uint64_t& number) {
   if (rest_.empty()) return false;
   pb_istream_t stream = stream_over(rest_);
-  if (!read_number(stream, element_, number)) return record_fault(fault_, rest_, false);
-  rest_.remove_prefix(rest_.size() - stream.bytes_left);
-  return true;
+  const bool is_whole = read_number(stream, element_, number);
+  if (!is_whole) record_fault(fault_, rest_.data(), false);
+  rest_.remove_prefix(rest_.size() - (is_whole ? stream.bytes_left : 0));
+  return is_whole;
 }
 
 std::string_view merged_field(std::string_view message, uint32_t field, Arena& arena) {

@@ -22,10 +22,11 @@ struct Fault {
 
 class Reader {
  public:
-  explicit Reader(std::string_view message, Fault* fault = nullptr) : rest_(message), fault_(fault) {}
+  explicit Reader(std::string_view message, Fault* fault = nullptr)
+      : next_(message.data()), end_(message.data() + message.size()), fault_(fault) {}
 
   /// Moves to the next field. False at the end, and at a fault.
-  bool next() { return !rest_.empty() && read_field(); }
+  bool next() { return next_ != end_ && read_field(); }
 
   uint32_t key() const { return key_; }
   uint32_t field() const { return key_ >> 3; }
@@ -38,15 +39,18 @@ class Reader {
   uint64_t number() const { return number_; }
   int64_t integer() const { return static_cast<int64_t>(number_); }
   /// Of a number this is its encoding, so that it reads as a packed field with one element.
-  std::string_view payload() const { return {payload_, static_cast<size_t>(rest_.data() - payload_)}; }
+  std::string_view payload() const { return {payload_, static_cast<size_t>(next_ - payload_)}; }
   Envelope envelope() const { return {start_, payload()}; }
   /// The key too.
-  std::string_view whole() const { return {start_, static_cast<size_t>(rest_.data() - start_)}; }
+  std::string_view whole() const { return {start_, static_cast<size_t>(next_ - start_)}; }
 
  private:
   bool read_field();
+  bool read_scalar();
+  bool stop(bool overruns);
 
-  std::string_view rest_;
+  const char* next_;
+  const char* end_;
   Fault* fault_;
   const char* start_ = nullptr;
   const char* payload_ = nullptr;

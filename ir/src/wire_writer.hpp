@@ -15,7 +15,9 @@ inline constexpr size_t max_header_size = 5 + max_varint_size;
 
 constexpr uint64_t key(uint32_t field, Type type) { return uint64_t{field} << 3 | static_cast<uint64_t>(type); }
 
-constexpr size_t varint_size(uint64_t value) { return (static_cast<size_t>(std::bit_width(value | 1)) + 6) / 7; }
+constexpr size_t varint_size(uint64_t value) {
+  return value < 0x80 ? 1 : (static_cast<size_t>(std::bit_width(value)) + 6) / 7;
+}
 constexpr size_t key_size(uint32_t field) { return varint_size(key(field, Type::varint)); }
 constexpr size_t varint_field_size(uint32_t field, uint64_t value) { return key_size(field) + varint_size(value); }
 /// Of the key, the length and the payload together.

@@ -25,6 +25,7 @@ struct OpenOptions {
   Memory memory;
   LoadLimits limits;
   /// Folders besides the model's own into which a link to external data may lead, such as a model hub's cache.
+  /// For a model that comes from a pipe, the first one stands for its own.
   std::span<const char* const> data_folders;
   TextReader text_reader;  ///< Without it, only binary models are read.
 };

@@ -56,7 +56,7 @@ AttributeId ModelDecoder::intern_attribute(const Envelope& attribute, const Site
   const bool is_short = message.size() <= longest_shared_attribute;
   const uint64_t hash = is_short ? model_.hash(message) : 0;
   if (is_short) {
-    const auto* found = attributes_.find(hash, [&](const auto& other) { return other.message == message; });
+    const auto* found = attributes_.find(hash, [&](const auto& other) { return same_text(other.message, message); });
     if (found) return found->handle;
   }
   if (!ok()) return none;

@@ -53,7 +53,7 @@ void ModelDecoder::read_graph(GraphId id) {
   survey(node_key);
   for (const Survey& part : surveys_) is_body ? read_function_fields(part.others) : read_graph_fields(part.others);
   for (const Survey& part : surveys_) {
-    for (wire::Reader in = read(part.nodes); ok() && in.next();) {
+    for (wire::Reader in = read(part.nodes); in.next();) {
       if (in.key() == node_key) read_node(in.envelope());
     }
   }

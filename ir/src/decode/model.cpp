@@ -169,8 +169,8 @@ OperatorId ModelDecoder::intern_operator(OperatorRecord op) {
   const uint64_t hash = mix(hash_of_callee(op.domain, op.name, op.overload), static_cast<uint64_t>(op.opset));
   const OperatorId* found = operators_.find(hash, [&](OperatorId id) {
     const OperatorRecord& other = model_.operators[id];
-    return other.name == op.name && other.opset == op.opset && other.domain == op.domain &&
-           other.overload == op.overload;
+    return same_text(other.name, op.name) && other.opset == op.opset && same_text(other.domain, op.domain) &&
+           same_text(other.overload, op.overload);
   });
   if (found) return *found;
   op.function = find_function(op.domain, op.name, op.overload);

@@ -34,7 +34,7 @@ ValueId ModelDecoder::define_output(std::string_view name, NodeId producer) {
 // Most inputs are the output of the node before, which is quicker to compare than to hash.
 ValueId ModelDecoder::find_recent_or_local(std::string_view name) const {
   const ValueId end = next_id(model_.values);
-  if (end > first_value_ && model_.values.back().name == name) return end - 1;
+  if (end > first_value_ && same_text(model_.values.back().name, name)) return end - 1;
   return model_.find_value(graph_, name);
 }
 

@@ -9,7 +9,7 @@ namespace symshape::detail {
 // Null only on failure.
 const TypeRecord* ModelDecoder::intern_type(std::string_view message) {
   const uint64_t hash = model_.hash(message);
-  const auto* found = types_.find(hash, [&](const auto& other) { return other.message == message; });
+  const auto* found = types_.find(hash, [&](const auto& other) { return same_text(other.message, message); });
   if (found) return found->handle;
 
   TypeRecord* const outermost = arena_.make<TypeRecord>();

@@ -16,7 +16,7 @@ class Splicer {
       : source_(source), copied_(source.data()), lengths_(arena), buffer_(arena) {}
 
   bool measuring() const { return sink_ == nullptr; }
-  /// Ends the measuring. False when the arena has failed. Nothing is allocated afterwards.
+  /// Ends the measuring. False when the arena has failed.
   bool start_writing(const Sink& sink);
   /// Copies the rest. False if the sink refused a piece.
   bool finish();

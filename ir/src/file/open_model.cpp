@@ -31,8 +31,9 @@ class FileContents {
     Descriptor file;
     if (Status status = open_input(path, file); !status.ok()) return status;
     struct stat facts{};
-    has_folder_ = !is_standard_stream(path) && ::fstat(file.get(), &facts) == 0 && S_ISREG(facts.st_mode);
-    if (has_folder_ && facts.st_size > 0) {
+    const bool is_regular = !is_standard_stream(path) && ::fstat(file.get(), &facts) == 0 && S_ISREG(facts.st_mode);
+    has_folder_ = is_regular && !names_descriptor(path);
+    if (is_regular && facts.st_size > 0) {
       if (std::cmp_greater(facts.st_size, PTRDIFF_MAX)) return system_failure(path, "map", EFBIG);
       const auto size = static_cast<size_t>(facts.st_size);
       const void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);

@@ -49,8 +49,8 @@ struct OutputFile::State {
     }
     struct stat old{};
     const bool exists = ::stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-      file.reset(::open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    if (exists && (!S_ISREG(old.st_mode) || detail::names_descriptor(path))) {
+      file.reset(::open(path, O_WRONLY | (S_ISREG(old.st_mode) ? O_APPEND : 0) | O_CLOEXEC | O_NOCTTY));
       return file || fail("write");
     }
     // Renaming would get around a file's write protection.

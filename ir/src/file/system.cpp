@@ -50,6 +50,11 @@ bool PathBuffer::resolve(const char* path) {
   return false;
 }
 
+bool names_descriptor(std::string_view path) {
+  return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         path.starts_with("/proc/self/fd/");
+}
+
 std::string_view folder_of(std::string_view path) {
   const size_t slash = path.rfind('/');
   return slash == std::string_view::npos ? "./" : slice(path, 0, slash + 1);

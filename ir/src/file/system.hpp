@@ -45,6 +45,8 @@ class PathBuffer {
 };
 
 inline bool is_standard_stream(const char* path) { return std::string_view(path) == "-"; }
+/// Whether the path is one such as /dev/stdout, which stands for a file that is open already and lies in no folder.
+bool names_descriptor(std::string_view path);
 /// Up to and including the last slash, or "./".
 std::string_view folder_of(std::string_view path);
 

@@ -188,8 +188,8 @@ struct ModelData {
   /// Looks in that graph alone. `none` if absent.
   ValueId find_value(GraphId graph, std::string_view name) const { return find_value(graph, name, hash(name)); }
   ValueId find_value(GraphId graph, std::string_view name, uint64_t name_hash) const {
-    const ValueId* found =
-        names.find(name_hash + graph, [&](ValueId id) { return values[id].graph == graph && values[id].name == name; });
+    const ValueId* found = names.find(
+        name_hash + graph, [&](ValueId id) { return values[id].graph == graph && same_text(values[id].name, name); });
     return found ? *found : none;
   }
 

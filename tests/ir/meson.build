@@ -1,6 +1,15 @@
 ir_test_sources = files(
   'bytes_test.cpp',
+  'decoder_test.cpp',
+  'encoder_test.cpp',
+  'model_test.cpp',
+  'robustness_test.cpp',
+  'tensor_data_test.cpp',
 )
+
+if get_option('file_access')
+  ir_test_sources += files('file_test.cpp')
+endif
 
 if get_option('text_readers')
   ir_test_sources += files(

@@ -12,11 +12,12 @@ void same_shape(Context& op);
 /// Gives the first output the shape that all inputs broadcast to, and returns it.
 Dims broadcast_inputs(Context& op);
 
-/// The rule of Range, whose delta may be absent.
-void range(Context& op);
-
-/// The rule of Slice.
+// Rules of standard operators that other domains repeat.
+void range(Context& op);  // its delta may be absent
 void slice_node(Context& op);
+void gather_nd(Context& op);
+void grid_sample(Context& op);
+void pad_by(Context& op, const Dims& amounts);
 
 /// The shape of these tensors joined along an axis, which may be negative.
 Dims concatenated(Context& op, std::span<const Input> parts, int64_t axis);

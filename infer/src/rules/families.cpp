@@ -9,6 +9,11 @@ std::span<const Family* const> families() {
       &elementwise_rules,
       &reshaping_rules,
       &slicing_rules,
+      &windows_rules,
+      &matrices_rules,
+      &indexing_rules,
+      &selection_rules,
+      &resizing_rules,
       &reduction_rules,
   };
   // clang-format on

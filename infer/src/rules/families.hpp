@@ -7,6 +7,11 @@ namespace symshape::detail {
 
 extern const Family creation_rules;
 extern const Family elementwise_rules;
+extern const Family windows_rules;
+extern const Family matrices_rules;
+extern const Family indexing_rules;
+extern const Family selection_rules;
+extern const Family resizing_rules;
 extern const Family reduction_rules;
 extern const Family reshaping_rules;
 extern const Family slicing_rules;

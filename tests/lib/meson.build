@@ -1,4 +1,6 @@
 lib_test_sources = files(
+  'facts_test.cpp',
+  'simplify_test.cpp',
 )
 
 lib_tests = executable(

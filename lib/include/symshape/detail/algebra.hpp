@@ -21,10 +21,10 @@ struct Interval {
 
 /// Past one of these a result is unknown, or a question stays unanswered.
 struct Budgets {
-  uint32_t terms = 64;        // in one sum
-  uint32_t degree = 16;       // factors in one term
-  uint32_t depth = 24;        // nested divisions, minima and maxima
-  uint32_t weight = 1024;     // leaves, when written out
+  uint32_t terms = 64;         // in one sum
+  uint32_t degree = 16;        // factors in one term
+  uint32_t depth = 24;         // nested divisions, minima and maxima
+  uint32_t weight = 1024;      // leaves, when written out
   uint32_t proof_steps = 400;  // for one question
 };
 
@@ -138,9 +138,11 @@ class Algebra {
   /// simplify(), then in the form that a person would write. For results.
   Expr polish(Expr expr);
 
+  Arena& arena() const { return arena_; }
   AlgebraState* state() const { return state_; }
 
  private:
+  Arena& arena_;
   AlgebraState* state_;
 };
 

@@ -1,0 +1,152 @@
+// Brings formulas into the normal form under the current facts, and back into the form that a person would write.
+#include "reasoning.hpp"
+
+namespace symshape::detail::symbolic {
+namespace {
+
+template <typename Image>
+Vec<Poly> map_arguments(const Atom* atom, Image image) {
+  Vec<Poly> arguments(arena_of(atom->self));
+  for (const Poly argument : atom->arguments) arguments.push_back(image(argument));
+  return arguments;
+}
+
+Poly simplify_atom_afresh(const Atom* atom) {
+  AlgebraState& state = *atom->self->state;
+  if (atom->facts.replacement) return simplify(atom->facts.replacement);
+  const Interval range = interval_of(atom);
+  if (range.low == range.high && range.high != INT64_MAX) return constant(state, range.low);
+  if (!atom->is_symbol()) return rebuild(atom, map_arguments(atom, simplify).view());
+  const Residues* residues = atom->facts.residues;
+  if (!residues || residues->count != 1) return atom->self;
+  return floor_by(atom->self, residues->modulus()) * residues->modulus() + residues->first;
+}
+
+Poly simplify_atom(const Atom* atom) {
+  const uint32_t version = atom->self->state->version;
+  if (atom->simplified_version != version) {
+    atom->simplified_version = version;
+    atom->simplified = atom->self;  // ends a cycle of replacements
+    if (const Poly result = simplify_atom_afresh(atom)) atom->simplified = result;
+  }
+  return atom->simplified;
+}
+
+// Subtracts the multiple of an equality that removes the multiples of its rewritten term.
+Poly apply_rewrite(Poly poly, const Fact& fact) {
+  AlgebraState& state = *poly->state;
+  const Term& pattern = *fact.rewritten;
+  Sum sum(state);
+  bool matched = false;
+  for (const Term& term : poly->terms) {
+    const Monomial* others = cofactor(state, term.monomial, pattern.monomial);
+    if (!others || !divides(state.arena, pattern.coefficient, term.coefficient)) continue;
+    sum.add(fact.claim.value, -quotient(state.arena, term.coefficient, pattern.coefficient), others);
+    matched = true;
+  }
+  if (!matched) return poly;
+  sum.add(poly);
+  return sum.finish();
+}
+
+Poly apply_rewrites(Poly poly) {
+  if (!poly) return poly;
+  for (const Fact& fact : poly->state->recent_facts()) {
+    if (fact.retired || !fact.rewritten || (fact.rewritten->monomial->summary.mask & ~poly->summary.mask) != 0)
+      continue;
+    if (const Poly rewritten = apply_rewrite(poly, fact)) poly = rewritten;
+  }
+  return poly;
+}
+
+int64_t least_prime_factor(int64_t value) {
+  int64_t factor = 2;
+  while (value % factor != 0) ++factor;
+  return factor;
+}
+
+Poly restore_in_arguments(const Atom* atom) {
+  if (atom->is_symbol()) return atom->self;
+  const Vec<Poly> arguments = map_arguments(atom, restore_symbols);
+  if (arguments.arena().failed()) return {};
+  if (arguments[0] != atom->arguments[0] && atom->is_floor_by_constant())
+    return floor_by(arguments[0], atom->divisor());
+  return intern_atom(atom->kind, arguments.view());
+}
+
+// A factor H//m of a term, on its way to H//divisor.
+struct Restored {
+  const Atom* atom = nullptr;
+  const Atom* symbol = nullptr;
+  int64_t divisor = 1;
+};
+
+// Where H % m == r and d divides m, (m/d)*(H//m) == H//d - r//d. The factors take turns, so that they share evenly.
+Poly restore_term(AlgebraState& state, const Term& term) {
+  Vec<Restored> factors(state.arena);
+  for (const Atom* atom : term.monomial->atoms) {
+    const Atom* symbol = symbol_behind(atom);
+    factors.push_back({atom, symbol, symbol ? atom->divisor().clamped() : 1});
+  }
+  Integer coefficient = term.coefficient;
+  for (bool moved = true; moved;) {
+    moved = false;
+    for (Restored& factor : factors) {
+      const int64_t common = gcd(state.arena, coefficient, factor.divisor).clamped();
+      if (common <= 1) continue;
+      const int64_t prime = least_prime_factor(common);
+      coefficient = quotient(state.arena, coefficient, prime);
+      factor.divisor /= prime;
+      moved = true;
+    }
+  }
+  Poly product = constant(state, coefficient);
+  for (const auto& [atom, symbol, divisor] : factors) {
+    product = product * (symbol ? floor_by(symbol->self, divisor) - symbol->facts.residues->first / divisor
+                                : restore_in_arguments(atom));
+  }
+  return product;
+}
+
+}  // namespace
+
+Poly rebuild(const Atom* atom, std::span<const Poly> arguments) {
+  AlgebraState& state = *atom->self->state;
+  if (state.arena.failed()) return {};
+  if (atom->kind == AtomKind::floor) return make_floor(arguments[0], arguments[1]);
+  if (atom->kind == AtomKind::step) return make_indicator(nonnegative(arguments[0]));
+  Vec<Poly> with_zero(state.arena, arguments);
+  with_zero.insert(0, constant(state, 0));
+  return make_max(with_zero.view());
+}
+
+const Atom* symbol_behind(const Atom* atom) {
+  const Atom* symbol = atom->is_floor_by_constant() ? atom->arguments[0].as_atom() : nullptr;
+  const Residues* residues = symbol ? symbol->facts.residues : nullptr;
+  return residues && residues->count == 1 && atom->divisor().is(residues->modulus()) ? symbol : nullptr;
+}
+
+Poly simplify(Poly poly) {
+  if (!poly.varies()) return poly;
+  ExprNode::Cache& cache = cache_of(poly);
+  if (cache.simplified) return cache.simplified;
+  const Nesting nesting(*poly->state);
+  if (nesting.too_deep()) return poly;
+  cache.simplified = poly;  // ends a cycle of rewrites
+  const Poly next = fold_halves(apply_rewrites(map_atoms(poly, simplify_atom)));
+  if (next && next != poly) cache.simplified = simplify(next);
+  return cache.simplified;
+}
+
+Poly restore_symbols(Poly simplified) {
+  if (!simplified || simplified->summary.depth == 0 || simplified->state->trail.empty()) return simplified;
+  Sum sum(*simplified->state);
+  for (const Term& term : simplified->terms) sum.add(restore_term(*simplified->state, term));
+  sum.add(simplified->constant);
+  const Poly restored = fold_halves(sum.finish());
+  return restored ? restored : simplified;
+}
+
+Poly polish(Poly poly) { return restore_symbols(simplify(poly)); }
+
+}  // namespace symshape::detail::symbolic

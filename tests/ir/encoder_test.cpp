@@ -106,6 +106,14 @@ TEST_CASE("erasing drops stale types, and an output keeps its element type") {
               output("y", tensor_type(1)) + output("z", sequence_type(tensor_type(1))) + input("x", opaque)));
 }
 
+TEST_CASE("a type without its element type replaces only another such") {
+  const std::string op = node("Op", {}, {"a", "b", "y"});
+  const auto untyped = [](const std::string& dims) { return sized(1, sized(2, dims)); };
+  CHECK(annotated(model(op + value_info("b", matrix_type()) + output("y") + input("x", untyped(dim(1)))),
+                  {{"a", no_dtype}, {"b", no_dtype}, {"x", no_dtype}, {"y", no_dtype}}) ==
+        model(op + output("y") + input("x", untyped(dim("n") + dim(4)))));
+}
+
 TEST_CASE("the main graph's outputs can have types of their own") {
   const uint32_t by_position[] = {scalar, Annotations::keep};
   CHECK(annotated(model(input("x") + output("x") + output("x", tensor_type(3))), {{"x", matrix}}, by_position) ==
@@ -156,7 +164,7 @@ TEST_CASE("what is past the limits is left unsaid, so that the result loads") {
   CHECK(out == model(input("x", tensor_type(1))));
   out.clear();
   CHECK(encode_all_as(source, sample_types[map_of_optionals], sink_into(out)).ok());
-  CHECK(loaded(out, options).find_value("x").declared_type().element().kind() == TypeKind::optional);
+  CHECK(out == model(input("x")));
 }
 
 TEST_CASE("weights go to the sink from where they lie, and a refusal ends the writing") {

@@ -13,7 +13,7 @@ namespace symshape {
 
 /// A model that is past one of these is refused with Code::limit.
 struct LoadLimits {
-  uint32_t graph_nesting = 100;  ///< Subgraphs within subgraphs. Writing takes about 300 bytes of stack for each.
+  uint32_t graph_nesting = 100;  ///< Subgraphs within subgraphs. Writing takes about 500 bytes of stack for each.
   uint32_t type_nesting = 32;    ///< Sequences, optionals and maps within each other.
   uint32_t rank = 64;            ///< Dims of a type or a tensor that the model states.
 };

@@ -21,10 +21,19 @@ std::string_view TypeEncoder::replacing(uint32_t index, std::string_view old) {
   return encoded;
 }
 
+// ONNX Runtime refuses a model in which a type lacks its element type, so such a type replaces only another such.
 std::string_view TypeEncoder::build(uint32_t index, std::string_view old) {
-  out_.clear();
-  put_type(index < types_.size() ? &types_[index] : nullptr, old, 0);
+  const TypeRecord* const type = index < types_.size() ? &types_[index] : nullptr;
+  if (!attempt(type, old) && !attempt(nullptr, old)) attempt(type, old);
   return arena_.copy(std::string_view(out_.data(), out_.size()));
+}
+
+// Replaces the contents of out_. False if they lack an element type.
+bool TypeEncoder::attempt(const TypeRecord* type, std::string_view old) {
+  out_.clear();
+  lacks_element_ = false;
+  put_type(type, old, 0);
+  return !lacks_element_;
 }
 
 void TypeEncoder::put_type(const TypeRecord* type, std::string_view old, uint32_t depth) {
@@ -56,15 +65,19 @@ void TypeEncoder::put_variant(const TypeRecord& type, const TypeVariant& old, ui
       if (in.key() == wire::varint(field.dtype)) dtype = in.number();
     }
     if (dtype) put_number(field.dtype, dtype);
+    lacks_element_ |= dtype == 0;
   }
   if (field.shape && type.has_rank && type.dims.size() <= model_.limits.rank) {
     const size_t start = begin_message(field.shape);
     put_shape(type.dims, wire::merged_field(old.message, field.shape, arena_));
     end_message(start);
   }
-  if (field.element && depth < model_.limits.type_nesting) {
+  if (field.element) {
     const std::string_view old_element = wire::merged_field(old.message, field.element, arena_);
-    if (!old_element.empty() || (type.element && type.element->kind != TypeKind::unknown)) {
+    const bool is_known = !old_element.empty() || (type.element && type.element->kind != TypeKind::unknown);
+    if (!is_known || depth >= model_.limits.type_nesting) {
+      lacks_element_ = true;
+    } else {
       const size_t start = begin_message(field.element);
       put_type(type.element, old_element, depth + 1);
       end_message(start);

@@ -15,7 +15,7 @@ class TypeEncoder {
  public:
   TypeEncoder(const ModelData& model, std::span<const TypeRecord> types, Arena& arena);
 
-  /// The type with this index.
+  /// The type with this index. Empty if it lacks an element type.
   std::string_view fresh(uint32_t index) {
     if (index >= fresh_.size()) return {};
     if (!fresh_[index].data()) fresh_[index] = build(index, {});
@@ -34,6 +34,7 @@ class TypeEncoder {
   };
 
   std::string_view build(uint32_t index, std::string_view old);
+  bool attempt(const TypeRecord* type, std::string_view old);
   void put_type(const TypeRecord* type, std::string_view old, uint32_t depth);
   void put_variant(const TypeRecord& type, const TypeVariant& old, uint32_t depth);
   void put_shape(std::span<const DimRecord> dims, std::string_view old);
@@ -48,6 +49,7 @@ class TypeEncoder {
   Vec<std::string_view> fresh_{arena_};
   HashTable<Replacement> replacements_{arena_};
   Vec<char> out_{arena_};
+  bool lacks_element_ = false;
 };
 
 }  // namespace symshape::detail

@@ -23,6 +23,8 @@ struct Annotations {
 };
 
 /// Functions are copied unchanged, since their values have other types at each call.
+/// A type that lacks an element type would make the model unloadable, so on an input or output it takes the declared
+/// one, and elsewhere it counts as `erase`.
 Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, const Sink& sink);
 
 }  // namespace symshape::detail

@@ -143,7 +143,7 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
     // A model's own function defines its operator, except in the standard domain, where runtimes use their kernels.
     const bool is_own = op.function != none && op.domain != onnx_domain;
     const int64_t opset = op.opset > 0 || op.domain == onnx_domain ? op.opset : 1;
-    dispatch = {is_own ? nullptr : registry_.find(op.domain, op.name, opset), true};
+    dispatch = {registry_.find(op.domain, op.name, opset, !is_own), true};
   }
   if (dispatch.signature || op.name != "ATen") return dispatch.signature;
   for (const AttributeId id : model.attributes_of(node)) {

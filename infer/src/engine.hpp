@@ -101,7 +101,7 @@ class Engine {
   void set_initializers(const GraphRecord& graph);
   void warn_of_new_opsets();
 
-  Registry registry_{arena};
+  Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
   NodeCache cache_{arena};
   Vec<Relation> escapes_{arena};  // if one holds, the current node does not run

@@ -48,7 +48,8 @@ Text& Input::fail() const {
   Text& text = op_->fail();
   if (index_ < 0) return text << "attribute '" << name_ << "' ";
   text << "input " << index_ << ' ';
-  return op_->row() ? text << '(' << op_->signature_.inputs[static_cast<size_t>(index_)].text << ") " : text;
+  const std::string_view name = op_->signature_.inputs[static_cast<size_t>(index_)].text;
+  return name.empty() || name == "_" ? text : text << '(' << name << ") ";
 }
 
 bool Input::is_usable_tensor() const {

@@ -22,7 +22,10 @@ void Output::set_shape(const Dims& dims) const {
   if (!draft()) return;
   if (dims.size() > op_->engine().options.limits.rank) op_->give_up(Reason::limit, "its rank is past the limit");
   for (const Expr dim : dims) op_->require_valid_dim(dim);
-  if (Draft* out = draft()) out->shape = op_->types().tensor(out->dtype, dims.view());
+  if (Draft* out = draft()) {
+    out->shape = op_->types().tensor(out->dtype, dims.view());
+    out->is_whole = false;
+  }
 }
 
 void Output::set_shape(std::initializer_list<Operand> dims) const { set_shape(op_->dims(dims)); }

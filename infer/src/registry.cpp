@@ -1,5 +1,7 @@
 #include "registry.hpp"
 
+#include "custom/rule_table.hpp"
+
 namespace symshape::detail {
 
 int64_t newest_opset(std::string_view domain) {
@@ -11,8 +13,11 @@ int64_t newest_opset(std::string_view domain) {
   return 0;
 }
 
-const Signature* Registry::find(std::string_view domain, std::string_view op, int64_t opset) {
+const Signature* Registry::find(std::string_view domain, std::string_view op, int64_t opset, bool with_built_in) {
   if (opset > latest) opset = latest;
+  const RuleTable* table = custom_ ? custom_->table() : nullptr;
+  if (const Row* row = table ? table->find(domain, op, opset) : nullptr) return signature_of(*row);
+  if (!with_built_in) return nullptr;
   for (const Family* family : families()) {
     if (family->domain != domain) continue;
     for (const Row& row : family->rows) {

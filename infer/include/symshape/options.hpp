@@ -7,6 +7,8 @@
 
 namespace symshape {
 
+class Rules;
+
 /// A size for one of the inputs' symbols.
 struct SymbolSize {
   std::string_view name;
@@ -47,6 +49,8 @@ struct Options {
   std::span<const InputShape> input_shapes = {};
   /// Conditions on the symbols, such as "past >= 0" or "height % 32 == 0".
   std::span<const std::string_view> assumptions = {};
+  /// For custom operators; see <symshape/rules.hpp>.
+  const Rules* rules = nullptr;
   Declared declared = Declared::refine;
   /// Write the names that the graph's outputs declare for their dims, in place of formulas.
   bool keep_output_names = false;

@@ -7,9 +7,9 @@ namespace symshape::detail {
 
 Window read_window(Context& op, const Dims& kernel) {
   const int64_t rank = kernel.size();
-  enum : uint8_t { explicit_pads, unset, valid };
+  constexpr int64_t valid = 2;
   const int64_t mode =
-      op.has("auto_pad") ? op.choice("auto_pad", {"NOTSET", "", "VALID", "SAME_UPPER", "SAME_LOWER"}) : unset;
+      op.has("auto_pad") ? op.choice("auto_pad", {"NOTSET", "", "VALID", "SAME_UPPER", "SAME_LOWER"}) : 0;
   return {kernel,
           op.sizes("strides", 1, rank, 1),
           op.sizes("dilations", 1, rank, 1),

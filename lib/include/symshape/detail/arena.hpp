@@ -34,6 +34,8 @@ class Arena {
   bool failed() const { return failure_ != Failure::none; }
   /// Code::out_of_memory, with its cause, once failed.
   Status status() const;
+  /// Takes over the failure of an arena that served this one's job.
+  void fail_as(const Arena& other) { failure_ = other.failure_; }
   size_t bytes_held() const { return held_; }
   /// For a second arena that shares this one's allocator and limit.
   Memory remaining() const { return {memory_.allocator, memory_.limit - held_}; }

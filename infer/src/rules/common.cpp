@@ -13,6 +13,14 @@ Dims broadcast_inputs(Context& op) {
   return shape;
 }
 
+Dims require_shape(Context& op, const Input& input, const Dims& expected) {
+  return input ? op.merge(input.dims(expected.size()), expected, "an input's dims and the expected ones") : expected;
+}
+
+Dims require_shape(Context& op, const Input& input, std::initializer_list<Operand> expected) {
+  return require_shape(op, input, op.dims(expected));
+}
+
 Position::Position(Context& op, const Dims& dims) : sizes_(op.list<int64_t>()), index_(op.list<int64_t>()) {
   for (const Expr dim : dims) {
     const int64_t size = dim.constant().value_or(0);

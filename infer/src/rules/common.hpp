@@ -12,6 +12,10 @@ void same_shape(Context& op);
 /// Gives the first output the shape that all inputs broadcast to, and returns it.
 Dims broadcast_inputs(Context& op);
 
+/// Requires this shape of an input, if it is present, and returns what the two say together. An unknown dim is free.
+Dims require_shape(Context& op, const Input& input, const Dims& expected);
+Dims require_shape(Context& op, const Input& input, std::initializer_list<Operand> expected);
+
 // Rules of standard operators that other domains repeat.
 void range(Context& op);  // its delta may be absent
 void slice_node(Context& op);

@@ -1,11 +1,25 @@
 command_sources = files(
+  'command/arguments.cpp',
+  'command/console.cpp',
+  'command/escape.cpp',
+  'command/infer.cpp',
+  'command/job.cpp',
+  'command/json.cpp',
+  'command/json_parts.cpp',
+  'command/main.cpp',
+  'command/options.cpp',
+  'command/show.cpp',
+  'command/subcommands.cpp',
+  'command/summary.cpp',
+  'command/terminal.cpp',
+  'command/wording.cpp',
 )
 
-if command_sources.length() > 0
-  symshape_command = executable(
-    'symshape', command_sources,
-    cpp_args: '-DSYMSHAPE_VERSION="@0@"'.format(meson.project_version()),
-    dependencies: infer_dep,
-    install: true,
-  )
-endif
+symshape_command = executable(
+  'symshape', command_sources,
+  cpp_args: '-DSYMSHAPE_VERSION="@0@"'.format(meson.project_version()),
+  # Loading the C++ runtime as a shared library takes longer than inferring a small model.
+  link_args: get_option('b_sanitize') == 'none' ? cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc') : [],
+  dependencies: infer_dep,
+  install: true,
+)

@@ -1,6 +1,6 @@
-bench_sources = files(
+executable(
+  'symshape-bench', 'bench.cpp',
+  objects: symshape_command.extract_objects('command/escape.cpp'),
+  include_directories: '../../tools/command',
+  dependencies: infer_dep,
 )
-
-if bench_sources.length() > 0
-  executable('symshape-bench', bench_sources, dependencies: infer_dep)
-endif

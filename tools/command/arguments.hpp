@@ -1,0 +1,68 @@
+// The command line.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "failure.hpp"
+#include "symshape/load_options.hpp"
+#include "symshape/options.hpp"
+
+namespace symshape::command {
+
+struct Console;
+struct Subcommand;
+
+/// Its texts point into the process's arguments.
+struct Arguments {
+  const Subcommand* subcommand = nullptr;
+  std::vector<const char*> operands;
+  const char* output = nullptr;
+
+  std::vector<SymbolSize> sizes;
+  std::vector<InputShape> input_shapes;
+  std::vector<std::string_view> assumptions;
+  std::vector<const char*> rule_files;
+  std::vector<const char*> data_folders;
+  Options inference;  // without the lists above
+  LoadLimits load_limits;
+  Memory memory;
+
+  bool require_complete = false;
+  bool json = false;
+  bool verbose = false;
+  bool quiet = false;
+  bool help = false;
+  bool version = false;
+
+  bool writes_model_to_stdout() const { return output && std::string_view(output) == "-"; }
+};
+
+struct Subcommand {
+  std::string_view name;
+  std::string_view operands;
+  size_t least_operands;
+  size_t most_operands;
+  std::string_view summary;
+  std::string_view details;
+  std::string_view examples;
+  ExitStatus (*run)(Console& console);
+};
+
+struct Option {
+  std::string_view name;
+  char letter;             // or 0
+  std::string_view value;  // as the help names it; empty for a switch
+  std::string_view summary;
+  void (*apply)(Arguments& arguments, const char* value);
+};
+
+std::span<const Subcommand> subcommands();
+std::span<const Option> options();
+bool applies_to(const Option& option, const Subcommand& subcommand);
+
+/// It reads every word before it throws the first Failure, so that `--json` applies to that too.
+void parse_arguments(std::span<char* const> words, Arguments& arguments);
+
+}  // namespace symshape::command

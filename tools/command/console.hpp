@@ -1,0 +1,43 @@
+// Where results and diagnostics go, in the form that the arguments ask for.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "arguments.hpp"
+#include "json.hpp"
+#include "symshape/report.hpp"
+
+namespace symshape::command {
+
+struct Console {
+  struct Message {
+    Diagnostic::Severity severity;
+    std::string text;
+    Node node;
+  };
+
+  /// These go to standard error at once, and into the JSON report.
+  void warn(std::string text, Node node = {});
+  void error(std::string text, Node node = {});
+  /// Advice that follows an error.
+  void note(std::string_view text);
+
+  /// Standard output, unless the model goes there.
+  Stream& results() { return arguments.writes_model_to_stdout() ? err : out; }
+
+  /// Prints the results in one of their two forms, or not at all under -q. `verdict` is the error of the JSON report.
+  ExitStatus report(const std::function<void(Stream&)>& as_text, const std::function<void(Json&)>& as_json,
+                    const std::optional<Failure>& verdict = {});
+  /// Reports a failure that leaves no results. Its message must have been printed.
+  ExitStatus report(const Failure& failure);
+
+  Arguments arguments;
+  Stream out{stdout};
+  Stream err{stderr};
+  std::vector<Message> messages;  // their nodes are valid while the model is
+};
+
+}  // namespace symshape::command

@@ -1,0 +1,109 @@
+#include "job.hpp"
+
+#include <algorithm>
+
+#include "symshape/file.hpp"
+#include "symshape/text_format.hpp"
+#include "wording.hpp"
+
+namespace symshape::command {
+namespace {
+
+Model open(const Arguments& arguments) {
+  const OpenOptions options{
+      arguments.memory, arguments.load_limits, arguments.data_folders, {is_text_model, read_text_model}};
+  return take(open_model(arguments.operands[0], options));
+}
+
+// Empty if the name exists.
+std::string suggestion_for(std::string_view name, const auto& candidates, auto name_of) {
+  NearNames near(name);
+  for (const auto& candidate : candidates) {
+    if (name_of(candidate) == name) return {};
+    near.consider(name_of(candidate));
+  }
+  return near.suggestion();
+}
+
+}  // namespace
+
+Job::Job(Console& console) : console_(console), model_(open(console.arguments)) {}
+
+Job::~Job() {
+  for (Console::Message& message : console_.messages) message.node = {};
+}
+
+std::vector<Value> Job::inputs() const {
+  std::vector<Value> inputs;
+  for (const Value input : model_.graph().inputs()) {
+    if (!input.initializer()) inputs.push_back(input);
+  }
+  return inputs;
+}
+
+Inference Job::infer(std::span<const SymbolSize> sizes) const {
+  Options options = console_.arguments.inference;
+  options.sizes = sizes;
+  options.input_shapes = console_.arguments.input_shapes;
+  options.assumptions = console_.arguments.assumptions;
+  Result<Inference> inference = symshape::infer(model_, options);
+  if (inference.status().code() == Code::invalid_argument) {
+    throw Failure{Code::invalid_argument, inference.status().message() + suggest_names()};
+  }
+  return take(std::move(inference));
+}
+
+std::string Job::suggest_names() const {
+  const Arguments& arguments = console_.arguments;
+  for (const InputShape& shape : arguments.input_shapes) {
+    std::string hint = suggestion_for(shape.input, inputs(), [](Value input) { return input.name(); });
+    if (!hint.empty()) return hint;
+  }
+  if (arguments.sizes.empty()) return {};
+  const Result<Inference> plain = symshape::infer(model_, {.input_shapes = arguments.input_shapes});
+  if (!plain) return {};
+  for (const SymbolSize& size : arguments.sizes) {
+    std::string hint = suggestion_for(size.name, plain->symbols(), [](const Symbol& symbol) {
+      return symbol.expr.is_closed() ? symbol.name : std::string_view();
+    });
+    if (!hint.empty()) return hint;
+  }
+  return {};
+}
+
+std::optional<Failure> Job::diagnose(const Inference& inference) const {
+  for (const Diagnostic& diagnostic : inference.diagnostics()) {
+    if (diagnostic.severity == Diagnostic::Severity::error) {
+      console_.error(std::string(diagnostic.text), diagnostic.node);
+    } else {
+      console_.warn(std::string(diagnostic.text), diagnostic.node);
+    }
+  }
+  const Status status = inference.status();
+  if (status.ok()) return {};
+  return Failure{status.code(), status.message()};
+}
+
+std::optional<Failure> Job::check_complete(const Inference& inference) const {
+  if (!console_.arguments.require_complete || inference.unknowns().empty()) return {};
+  const Unknown& first = inference.unknowns()[0];
+  std::string message =
+      concat({"--require-complete is not met: '", first.first_value.name(), "' is not exact: ", first.text});
+  console_.error(message, first.node);
+  return Failure{Code::rejected, std::move(message)};
+}
+
+ValueCounts::ValueCounts(const Model& model, const Inference& inference) {
+  for (size_t i = 0; i < model.value_count(); ++i) {
+    const Value value = model.value(i);
+    if (!value.producer() || !was_inferred(inference, value)) continue;
+    ++all;
+    exact += inference.type_of(value).is_exact();
+  }
+}
+
+bool was_inferred(const Inference& inference, Value value) {
+  return inference.type_of(value).kind() != TypeKind::unknown || inference.cause_of(value);
+}
+
+}  // namespace symshape::command

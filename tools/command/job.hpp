@@ -1,0 +1,49 @@
+// What every subcommand that reads a model starts with.
+#pragma once
+
+#include "console.hpp"
+#include "symshape/inference.hpp"
+
+namespace symshape::command {
+
+/// The opened model, and the options to infer it with.
+class Job {
+ public:
+  explicit Job(Console& console);
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  const Model& model() const { return model_; }
+  /// The main graph's inputs that have no initializer.
+  std::vector<Value> inputs() const;
+
+  /// With the sizes of --set, or with these. It prints nothing, and throws on wrong options.
+  Inference infer() const { return infer(console_.arguments.sizes); }
+  Inference infer(std::span<const SymbolSize> sizes) const;
+
+  /// Prints the diagnostics. A failure, which is printed too, if the shapes contradict each other.
+  std::optional<Failure> diagnose(const Inference& inference) const;
+  /// The failure, which it prints, if --require-complete is not met.
+  std::optional<Failure> check_complete(const Inference& inference) const;
+
+ private:
+  std::string suggest_names() const;
+  void warn_of_pinned_symbols(const Inference& inference) const;
+
+  Console& console_;
+  Model model_;
+};
+
+/// Counts the nodes' outputs, except those in functions and in branches that never run.
+struct ValueCounts {
+  ValueCounts(const Model& model, const Inference& inference);
+
+  size_t exact = 0;
+  size_t all = 0;
+};
+
+/// False in a function, and in a branch that never runs.
+bool was_inferred(const Inference& inference, Value value);
+
+}  // namespace symshape::command

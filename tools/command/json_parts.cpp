@@ -1,0 +1,134 @@
+#include "json_parts.hpp"
+
+namespace symshape::command {
+namespace {
+
+std::string_view name_of(TypeKind kind) {
+  switch (kind) {
+    case TypeKind::tensor: return "tensor";
+    case TypeKind::sparse_tensor: return "sparse_tensor";
+    case TypeKind::sequence: return "sequence";
+    case TypeKind::optional: return "optional";
+    case TypeKind::map: return "map";
+    case TypeKind::unknown: break;
+  }
+  return "unknown";
+}
+
+std::string_view name_of(Reason reason) {
+  switch (reason) {
+    case Reason::contents: return "contents";
+    case Reason::no_rule: return "no_rule";
+    case Reason::undeclared_input: return "undeclared_input";
+    case Reason::undecided: return "undecided";
+    case Reason::control_flow: return "control_flow";
+    case Reason::external_data: return "external_data";
+    case Reason::inexact_float: return "inexact_float";
+    case Reason::limit: return "limit";
+    case Reason::error: break;
+  }
+  return "error";
+}
+
+std::string_view name_of(Assumption::Kind kind) {
+  switch (kind) {
+    case Assumption::Kind::range: return "range";
+    case Assumption::Kind::given: return "given";
+    case Assumption::Kind::exact_float: return "exact_float";
+    case Assumption::Kind::declaration: return "declaration";
+    case Assumption::Kind::guess: break;
+  }
+  return "guess";
+}
+
+void write_type(Json& json, Type type) {
+  const TypeKind kind = type.kind();
+  json.key("kind").value(name_of(kind));
+  json.key("dtype").value(type.dtype() == DataType::unknown ? std::nullopt : std::optional(name_of(type.dtype())));
+  json.key("shape");
+  if (type.has_rank()) {
+    json.array([&] {
+      for (const Expr dim : type.dims()) write_formula(json, dim);
+    });
+  } else {
+    json.null();
+  }
+  if (kind == TypeKind::sequence || kind == TypeKind::optional || kind == TypeKind::map) {
+    json.key("element").object([&] { write_type(json, type.element()); });
+  }
+}
+
+void write_cause(Json& json, const Inference& inference, const Unknown* cause) {
+  json.key("cause").value(cause ? std::optional(cause - inference.unknowns().data()) : std::nullopt);
+}
+
+}  // namespace
+
+void write_node(Json& json, Node node) {
+  if (!node) {
+    json.null();
+    return;
+  }
+  json.object([&] {
+    json.key("index").value(node.index());
+    json.key("name").value(node.name());
+    json.key("domain").value(node.domain());
+    json.key("op").value(node.op_type());
+  });
+}
+
+void write_formula(Json& json, Expr formula) {
+  if (const std::optional<int64_t> constant = formula.constant()) {
+    json.value(*constant);
+  } else {
+    json.value(formula.known() ? std::optional(formula.text()) : std::nullopt);
+  }
+}
+
+void write_value(Json& json, const Inference& inference, Value value) {
+  const Type type = inference.type_of(value);
+  json.key("name").value(value.name());
+  json.key("type").value(inference.text_of(type));
+  write_type(json, type);
+  json.key("exact").value(type.is_exact());
+  write_cause(json, inference, inference.cause_of(value));
+}
+
+void write_requirement(Json& json, const Requirement& requirement) {
+  json.key("text").value(requirement.text);
+  json.key("conditional").value(requirement.conditional);
+  json.key("nodes").array([&] {
+    for (const Node node : requirement.nodes) write_node(json, node);
+  });
+}
+
+void write_unknown(Json& json, const Unknown& unknown) {
+  json.key("reason").value(name_of(unknown.reason));
+  json.key("text").value(unknown.text);
+  write_node(json.key("node"), unknown.node);
+  json.key("first_value").value(unknown.first_value.name());
+  json.key("value_count").value(unknown.value_count);
+}
+
+void write_conditions(Json& json, const Inference& inference) {
+  json.key("symbols").objects(inference.symbols(), [&](const Symbol& symbol) {
+    json.key("name").value(symbol.name);
+    json.key("opaque").value(!symbol.expr.is_closed());
+    write_formula(json.key("low"), symbol.low);
+    write_formula(json.key("high"), symbol.high);
+    write_cause(json, inference, symbol.cause);
+    write_node(json.key("node"), symbol.node);
+  });
+  json.key("requirements").objects(inference.requirements(), [&](const auto& item) { write_requirement(json, item); });
+  json.key("assumptions").objects(inference.assumptions(), [&](const Assumption& assumption) {
+    json.key("kind").value(name_of(assumption.kind));
+    json.key("text").value(assumption.text);
+    write_node(json.key("node"), assumption.node);
+  });
+}
+
+void write_unknowns(Json& json, const Inference& inference) {
+  json.key("unknowns").objects(inference.unknowns(), [&](const Unknown& unknown) { write_unknown(json, unknown); });
+}
+
+}  // namespace symshape::command

@@ -1,0 +1,23 @@
+// The parts that the JSON reports share. docs/json.md describes them.
+#pragma once
+
+#include "json.hpp"
+#include "symshape/inference.hpp"
+
+namespace symshape::command {
+
+/// An object, or null.
+void write_node(Json& json, Node node);
+/// A number, a string, or null.
+void write_formula(Json& json, Expr formula);
+
+// These write members of the current object.
+void write_value(Json& json, const Inference& inference, Value value);
+void write_requirement(Json& json, const Requirement& requirement);
+void write_unknown(Json& json, const Unknown& unknown);
+/// "symbols", "requirements" and "assumptions".
+void write_conditions(Json& json, const Inference& inference);
+/// "unknowns".
+void write_unknowns(Json& json, const Inference& inference);
+
+}  // namespace symshape::command

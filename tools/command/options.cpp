@@ -1,0 +1,141 @@
+// What each option means.
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <utility>
+
+#include "arguments.hpp"
+#include "wording.hpp"
+
+namespace symshape::command {
+namespace {
+
+[[noreturn]] void expected(std::string_view what, std::string_view given) {
+  throw Failure{Code::invalid_argument, concat({"expected ", what, ", but got '", given, "'"})};
+}
+
+template <typename T>
+T number_in(std::string_view text, T least = 0) {
+  T number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < least) {
+    const T most = std::numeric_limits<T>::max();
+    expected(concat({"a whole number from ", std::to_string(least), " to ", std::to_string(most)}), text);
+  }
+  return number;
+}
+
+// A name may hold `=` itself.
+std::pair<std::string_view, std::string_view> split_setting(std::string_view text, std::string_view form) {
+  const size_t at = text.rfind('=');
+  if (at == text.npos || at == 0) expected(form, text);
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+size_t bytes_in(std::string_view text) {
+  const size_t unit = text.empty() ? text.npos : std::string_view("KMG").find(text.back());
+  if (unit == text.npos) return number_in<size_t>(text);
+  const size_t shift = 10 * (unit + 1);
+  return std::min(number_in<size_t>(text.substr(0, text.size() - 1)), SIZE_MAX >> shift) << shift;
+}
+
+void set_size(Arguments& arguments, const char* value) {
+  const auto [name, text] = split_setting(value, "NAME=SIZE");
+  arguments.sizes.push_back({name, number_in<int64_t>(text)});
+}
+
+void set_input_shape(Arguments& arguments, const char* value) {
+  const auto [name, dims] = split_setting(value, "NAME=DIM,DIM,...");
+  arguments.input_shapes.push_back({name, dims});
+}
+
+void set_declared(Arguments& arguments, const char* value) {
+  const std::string_view policy = value;
+  if (policy != "refine" && policy != "strict" && policy != "ignore") expected("refine, strict or ignore", policy);
+  using enum Declared;
+  arguments.inference.declared = policy == "refine" ? refine : policy == "strict" ? strict : ignore;
+}
+
+void set_limit(Arguments& arguments, const char* value) {
+  const auto [given, text] = split_setting(value, "NAME=N");
+  std::string name(given);
+  std::ranges::replace(name, '_', '-');
+  if (name == "memory") {
+    arguments.memory.limit = bytes_in(text);
+    return;
+  }
+  LoadLimits& load = arguments.load_limits;
+  InferenceLimits& inference = arguments.inference.limits;
+  const std::pair<std::string_view, uint32_t*> limits[] = {
+      {"rank", &inference.rank},
+      {"graph-nesting", &load.graph_nesting},
+      {"type-nesting", &load.type_nesting},
+      {"nesting", &inference.nesting},
+      {"node-visits", &inference.node_visits},
+      {"formula-terms", &inference.formula_terms},
+      {"formula-size", &inference.formula_size},
+  };
+  std::string names = "one of memory";
+  for (const auto& [known, limit] : limits) {
+    names += concat({", ", known});
+    if (known != name) continue;
+    *limit = number_in<uint32_t>(text);
+    load.rank = inference.rank;
+    return;
+  }
+  expected(names, given);
+}
+
+template <bool Arguments::* flag>
+void turn_on(Arguments& arguments, const char*) {
+  arguments.*flag = true;
+}
+
+template <bool Options::* flag>
+void turn_on(Arguments& arguments, const char*) {
+  arguments.inference.*flag = true;
+}
+
+template <auto list>
+void append_to(Arguments& arguments, const char* value) {
+  (arguments.*list).push_back(value);
+}
+
+constexpr Option all_options[] = {
+    {"output", 'o', "OUT", "write the model with its shapes",
+     [](Arguments& arguments, const char* value) { arguments.output = value; }},
+    {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
+    {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
+    {"assume", 0, "RELATION", "a fact about the symbols, such as 'past >= 0'", append_to<&Arguments::assumptions>},
+    {"rules", 0, "FILE", "signatures of custom operators", append_to<&Arguments::rule_files>},
+    {"declared", 0, "POLICY", "the model's own shapes: refine (default), strict or ignore", set_declared},
+    {"keep-output-names", 0, "", "write the dim names that the outputs declare", turn_on<&Options::keep_output_names>},
+    {"int-max", 0, "N", "the largest size of a symbol (default 2147483647)",
+     [](Arguments& arguments, const char* value) { arguments.inference.int_max = number_in<int64_t>(value, 1); }},
+    {"auto-merge", 0, "", "assume that sizes which meet in a broadcast are equal", turn_on<&Options::auto_merge>},
+    {"guess-output-rank", 0, "", "assume that an unknown operator keeps its input's rank",
+     turn_on<&Options::guess_output_rank>},
+    {"symbol-prefix", 0, "TEXT", "start the names of opaque symbols with this",
+     [](Arguments& arguments, const char* value) { arguments.inference.symbol_prefix = value; }},
+    {"require-complete", 0, "", "exit 1 unless every value is exact", turn_on<&Arguments::require_complete>},
+    {"data-folder", 0, "DIR", "a further folder that links to external data may lead into",
+     append_to<&Arguments::data_folders>},
+    {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
+    {"json", 0, "", "print the results as JSON", turn_on<&Arguments::json>},
+    {"verbose", 'v', "", "print long lists whole; with infer, a line for each node", turn_on<&Arguments::verbose>},
+    {"quiet", 'q', "", "print only errors", turn_on<&Arguments::quiet>},
+    {"help", 'h', "", "print this help", turn_on<&Arguments::help>},
+    {"version", 0, "", "print the version", turn_on<&Arguments::version>},
+};
+
+}  // namespace
+
+std::span<const Option> options() { return all_options; }
+
+bool applies_to(const Option& option, const Subcommand& subcommand) {
+  if (option.name == "output") return subcommand.name == "infer";
+  constexpr std::string_view without_model[] = {"rules", "json", "verbose", "quiet", "help", "version"};
+  return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
+}
+
+}  // namespace symshape::command

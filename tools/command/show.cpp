@@ -1,0 +1,78 @@
+// symshape show
+#include "job.hpp"
+#include "json_parts.hpp"
+#include "subcommands.hpp"
+#include "wording.hpp"
+
+namespace symshape::command {
+namespace {
+
+// A subgraph's values come before the outputs of the node that holds it.
+void collect_values(Graph graph, bool with_initializers, std::vector<Value>& values) {
+  for (const Value input : graph.inputs()) {
+    if (!input.initializer()) values.push_back(input);
+  }
+  if (with_initializers) values.insert(values.end(), graph.initializers().begin(), graph.initializers().end());
+  for (const Node node : graph.nodes()) {
+    for (const Attribute attribute : node.attributes()) {
+      for (size_t i = 0; attribute.graph(i); ++i) collect_values(attribute.graph(i), with_initializers, values);
+    }
+    values.insert(values.end(), node.outputs().begin(), node.outputs().end());
+  }
+}
+
+std::vector<Value> select_values(Console& console, const Model& model, const Inference& inference) {
+  const Arguments& arguments = console.arguments;
+  const bool has_pattern = arguments.operands.size() > 1;
+  const std::string_view pattern = has_pattern ? arguments.operands[1] : "";
+  std::vector<Value> values;
+  collect_values(model.graph(), has_pattern || arguments.verbose, values);
+  std::erase_if(values,
+                [&](Value value) { return !was_inferred(inference, value) || !matches(pattern, value.name()); });
+  if (values.empty() && has_pattern) {
+    console.warn(concat({"no value matches '", pattern, "'", suggest_value(model, pattern)}));
+  }
+  return values;
+}
+
+std::string source_of(Value value) {
+  return value.producer() ? operator_of(value.producer()) : value.initializer() ? "initializer" : "input";
+}
+
+void list_values(Table& table, const Inference& inference, std::span<const Value> values) {
+  table.row({{"value", Style::heading}, {"from", Style::heading}, {"type", Style::heading}});
+  for (const Value value : values) {
+    std::string name;
+    for (Node owner = value.graph().owner(); owner; owner = owner.graph().owner()) name += "  ";
+    const Type type = inference.type_of(value);
+    table.row({name += value.name(),
+               {source_of(value), Style::faint},
+               {inference.text_of(type), type.is_exact() ? Style::plain : Style::warning}});
+  }
+}
+
+}  // namespace
+
+ExitStatus run_show(Console& console) {
+  const Job job(console);
+  const Inference inference = job.infer();
+  std::optional<Failure> verdict = job.diagnose(inference);
+  if (!verdict) verdict = job.check_complete(inference);
+  const std::vector<Value> values = select_values(console, job.model(), inference);
+  return console.report(
+      [&](Stream& stream) {
+        if (!values.empty()) Table::print(stream, [&](Table& table) { list_values(table, inference, values); });
+      },
+      [&](Json& json) {
+        json.key("values").objects(values, [&](Value value) {
+          write_value(json, inference, value);
+          write_node(json.key("node"), value.producer());
+          write_node(json.key("inside"), value.graph().owner());
+        });
+        write_conditions(json, inference);
+        write_unknowns(json, inference);
+      },
+      verdict);
+}
+
+}  // namespace symshape::command

@@ -1,0 +1,97 @@
+// The subcommands, and their help.
+#include "subcommands.hpp"
+
+#include "wording.hpp"
+
+namespace symshape::command {
+namespace {
+
+constexpr Subcommand all_subcommands[] = {
+    {"infer", "MODEL [-o OUT]", 1, 1, "summarise the shapes; OUT gets all of them",
+     "Prints the inputs, the outputs, what the sizes must meet, and what stayed unknown and why.\n"
+     "OUT is the model with a type on every value. It is written only on success, and may be MODEL.\n",
+     "  symshape infer model.onnx -o shaped.onnx\n"
+     "  symshape infer model.onnx --set batch=1 --set seq=128 -o static.onnx\n"
+     "  symshape infer model.onnx --input-shape x=batch,3,h,w -o dynamic.onnx\n",
+     run_infer},
+    {"show", "MODEL [PATTERN]", 1, 2, "a table of values",
+     "Lists the inputs and the nodes' outputs. With a PATTERN or -v, initializers are listed too.\n"
+     "A PATTERN with * or ? must match a whole name; any other may match a part.\n",
+     "  symshape show model.onnx '*/attn/*'\n"
+     "  symshape show model.onnx --assume 'past >= 0' --json\n",
+     run_show},
+};
+
+constexpr std::string_view general_help =
+    "\nMODEL is a binary ONNX model or one in a text format; - is standard input or output.\n"
+    "Exit status: 0 success, even with unknowns; 1 the shapes contradict each other, the sizes are not\n"
+    "accepted, or --require-complete is not met; 2 wrong usage, or a file that cannot be read or written.\n";
+
+void print_heading(Stream& stream, std::string_view text) {
+  stream.write("\n");
+  stream.line({{text, Style::heading}});
+}
+
+void list_subcommands(Table& table) {
+  for (const Subcommand& subcommand : all_subcommands) {
+    table.row({"", subcommand.name, subcommand.operands, subcommand.summary});
+  }
+}
+
+void list_options(Table& table, const Subcommand* subcommand) {
+  for (const Option& option : options()) {
+    if (subcommand && !applies_to(option, *subcommand)) continue;
+    const std::string letter = option.letter ? std::string{'-', option.letter, ',', ' '} : "";
+    table.row({"", concat({letter, "--", option.name, " ", option.value}), option.summary});
+  }
+}
+
+}  // namespace
+
+std::span<const Subcommand> subcommands() { return all_subcommands; }
+
+void print_help(Stream& stream, const Subcommand* subcommand) {
+  if (subcommand) {
+    stream.line(
+        {{"usage: ", Style::heading}, "symshape ", subcommand->name, " ", subcommand->operands, " [OPTION...]"});
+    stream.write(concat({"\n", subcommand->details}));
+  } else {
+    stream.line({{"usage: ", Style::heading}, "symshape COMMAND [ARGUMENT...] [OPTION...]"});
+    stream.write("\nInfers the shape of every value in an ONNX model, as a formula over the inputs' sizes.\n");
+    print_heading(stream, "commands:");
+    Table::print(stream, list_subcommands);
+  }
+  print_heading(stream, "options:");
+  Table::print(stream, [&](Table& table) { list_options(table, subcommand); });
+  print_heading(stream, "examples:");
+  for (const Subcommand& each : all_subcommands) {
+    if (!subcommand) stream.write(each.examples.substr(0, each.examples.find('\n') + 1));
+  }
+  if (subcommand) stream.write(subcommand->examples);
+  if (!subcommand || subcommand->least_operands > 0) stream.write(general_help);
+}
+
+bool matches(std::string_view pattern, std::string_view name) {
+  if (pattern.find_first_of("*?") == pattern.npos) return name.find(pattern) != name.npos;
+  // Only the last star need ever take more.
+  size_t at = 0;
+  size_t after_star = pattern.npos;
+  size_t star_end = 0;
+  for (size_t i = 0; i < name.size();) {
+    if (at < pattern.size() && pattern[at] == '*') {
+      after_star = ++at;
+      star_end = i;
+    } else if (at < pattern.size() && (pattern[at] == '?' || pattern[at] == name[i])) {
+      ++at;
+      ++i;
+    } else if (after_star != pattern.npos) {
+      at = after_star;
+      i = ++star_end;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', at) == pattern.npos;
+}
+
+}  // namespace symshape::command

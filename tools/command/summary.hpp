@@ -1,0 +1,45 @@
+// Reports in labelled sections, as `infer` and `check` print them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "symshape/inference.hpp"
+#include "terminal.hpp"
+
+namespace symshape::command {
+
+class Summary {
+ public:
+  /// Unless `is_whole`, a long section is cut short.
+  Summary(Stream& stream, bool is_whole) : stream_(stream), is_whole_(is_whole) {}
+
+  /// Adds a line to the section, whose label is printed once. `detail` lines up with those of its neighbours.
+  void add(Cell label, std::string text, std::string detail = {});
+  /// Prints what was added. The lines that follow are lined up apart from these.
+  void print();
+
+  void add_requirements(const Inference& inference);
+  void add_assumptions(const Inference& inference);
+  void add_unknowns(const Inference& inference);
+
+ private:
+  struct Line {
+    Cell label;
+    std::string text;
+    std::string detail;
+  };
+
+  void end_section();
+
+  Stream& stream_;
+  bool is_whole_;
+  std::vector<Line> lines_;
+  std::string_view section_;
+  size_t section_size_ = 0;
+};
+
+/// What the user can do about it. Empty if nothing.
+std::string_view advice_for(Reason reason);
+
+}  // namespace symshape::command

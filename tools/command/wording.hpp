@@ -1,0 +1,43 @@
+// Small pieces of sentences.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "symshape/model.hpp"
+
+namespace symshape::command {
+
+std::string concat(std::initializer_list<std::string_view> parts);
+
+/// As in "1 value" and "3 values".
+std::string counted(size_t count, std::string_view noun);
+
+/// Its name, or else `Conv -> y`.
+std::string label_of(Node node);
+/// As in "/up1/Concat and 2 more".
+std::string label_of(std::span<const Node> nodes);
+/// As in "Conv" and "vendor::Refine".
+std::string operator_of(Node node);
+
+/// Finds what a misspelt name may have meant.
+class NearNames {
+ public:
+  explicit NearNames(std::string_view wanted) : wanted_(wanted) {}
+
+  void consider(std::string_view name);
+  /// "; did you mean 'batch'?", or empty.
+  std::string suggestion() const;
+
+ private:
+  std::string_view wanted_;
+  std::string_view nearest_;
+  size_t distance_ = SIZE_MAX;
+};
+
+/// NearNames::suggestion() among the model's values.
+std::string suggest_value(const Model& model, std::string_view name);
+
+}  // namespace symshape::command

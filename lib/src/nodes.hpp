@@ -90,6 +90,14 @@ struct AtomFacts {
   const Residues* residues = nullptr;  // only of a symbol
 };
 
+/// An atom's values at the sample points, as far as they have been asked for.
+struct SampleValues {
+  static constexpr int points = 13;
+  uint32_t version = 0;
+  uint32_t known = 0;  // a bit for each point
+  int64_t at[points] = {};
+};
+
 enum class AtomKind : uint8_t {
   symbol,
   floor,  // arguments[0] // arguments[1]; the divisor is a positive constant, or a formula that is not 0
@@ -119,6 +127,7 @@ struct Atom {
   mutable uint32_t interval_version = 0;
   mutable Poly simplified;
   mutable Interval interval;
+  mutable SampleValues* samples = nullptr;
 
   bool is_symbol() const { return kind == AtomKind::symbol; }
   SymbolId id() const { return summary.lowest; }

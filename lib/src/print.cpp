@@ -172,8 +172,11 @@ Sides sides_of(Claim claim) {
   if (!value) return {};
   const Sides sides{side_of(value, false), side_of(value, true), value->constant};
   if (claim.kind == Claim::Kind::nonnegative || !sides.left || !sides.right) return sides;
-  const bool swaps =
-      sides.left.is(0) || (sides.right.varies() && sides.right->terms.size() <= sides.left->terms.size());
+  // The side with fewer terms goes left; between equals, the offset is added rather than subtracted.
+  const size_t left_terms = sides.left->terms.size();
+  const size_t right_terms = sides.right->terms.size();
+  const bool is_shorter = right_terms == left_terms ? !sides.offset.is_positive() : right_terms < left_terms;
+  const bool swaps = left_terms == 0 || (right_terms != 0 && is_shorter);
   return swaps ? Sides{sides.right, sides.left, -sides.offset} : sides;
 }
 

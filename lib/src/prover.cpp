@@ -9,13 +9,14 @@ using Proof = ExprNode::Cache::Proof;
 // One question. It writes no cache, because its hypotheses are not facts.
 class Prover {
  public:
-  explicit Prover(AlgebraState& state) : state_(state), hypotheses_(state.arena), steps_(state.budgets.proof_steps) {}
+  explicit Prover(Poly question)
+      : state_(*question->state), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {}
 
   bool nonnegative(Poly poly) {
     if (!poly) return false;
     if (const Interval range = rough_interval(poly); range.low >= 0 || range.high < 0) return range.low >= 0;
     const Nesting nesting(state_);
-    if (nesting.too_deep() || !take_step()) return false;
+    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute(symbolic::nonnegative(poly))) return false;
     if (const Poly tight = tighten(poly); tight != poly) return nonnegative(tight);
     return by_atom(poly, deepest_atom(poly)) || by_inequalities(poly) || by_walking(poly);
   }
@@ -23,7 +24,7 @@ class Prover {
   bool nonzero(Poly poly) {
     if (!poly.varies()) return poly && !poly.is(0);
     const Nesting nesting(state_);
-    if (nesting.too_deep() || !take_step()) return false;
+    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute({poly, Claim::Kind::nonzero})) return false;
     if (nonnegative(poly - 1) || nonnegative(-poly - 1)) return true;
     const Atom* atom = atom_with_cases(poly);
     return atom && by_cases(poly, atom, &Prover::nonzero);
@@ -32,17 +33,18 @@ class Prover {
  private:
   static constexpr size_t most_facts_used = 2;
 
-  bool take_step() {
-    if (steps_ == 0) return false;
-    --steps_;
-    return true;
+  // A long formula counts as several steps.
+  bool spend_on(Poly poly) {
+    const auto cost = static_cast<uint32_t>(1 + poly->terms.size() / 4);
+    steps_ = steps_ > cost ? steps_ - cost : 0;
+    return steps_ > 0;
   }
 
   // 1 or -1 if the formula is proven not to have the other sign, else 0.
   int sign_of(Poly poly) { return nonnegative(poly) ? 1 : (nonnegative(-poly) ? -1 : 0); }
 
   bool by_atom(Poly poly, const Atom* atom) {
-    if (!atom) return false;
+    if (!atom || steps_ == 0) return false;
     if (atom->kind == AtomKind::step) return by_cases(poly, atom, &Prover::nonnegative);
     if (poly->summary.depth == 0 && !poly->summary.has(Summary::not_periodic) && !has_bounds(poly)) return false;
     const Division parts = split(poly, atom->monomial);
@@ -92,9 +94,12 @@ class Prover {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Case branch = case_of(atom, i);
       const size_t before = hypotheses_.size();
+      const Witnesses outer = witnesses_;
       hypotheses_.append(branch.conditions.view());
+      for (const Poly condition : branch.conditions) witnesses_.restrict_to(condition);
       bool settled = (this->*goal)(fold_halves(replace_atom(poly, atom, branch.value)));
       hypotheses_.truncate(before);
+      witnesses_ = outer;
       if (before > 0) {
         for (const Poly condition : branch.conditions) settled = settled || nonnegative(-condition - 1);
       }
@@ -123,12 +128,22 @@ class Prover {
     return proven;
   }
 
+  static bool has_multiple_of(Poly poly, const Term& term, bool of_any_sign) {
+    if ((term.monomial->summary.mask & ~poly->summary.mask) != 0) return false;
+    for (const Term& other : poly->terms) {
+      const bool may_fit = of_any_sign || other.monomial != term.monomial ||
+                           other.coefficient.is_negative() == term.coefficient.is_negative();
+      if (may_fit && cofactor(*poly->state, other.monomial, term.monomial)) return true;
+    }
+    return false;
+  }
+
   // With P == Q*m + R, and k*m a term of F >= 0 whose sign Q has, P >= 0 follows from |k|*P - |Q|*F > -|k|.
   bool by_subtracting(Poly poly, Poly known, bool is_zero) {
-    if (!known || (known->summary.mask & poly->summary.mask) == 0) return false;
+    if (steps_ == 0 || !known || (known->summary.mask & poly->summary.mask) == 0) return false;
     Poly tried;
     for (const Term& term : known->terms) {
-      if (steps_ == 0 || (term.monomial->summary.mask & ~poly->summary.mask) != 0) continue;
+      if (steps_ == 0 || !has_multiple_of(poly, term, is_zero) || !spend_on(poly)) continue;
       const Poly factor = split(poly, term.monomial).whole * (term.coefficient.is_negative() ? -1 : 1);
       if (factor.is(0) || (!is_zero && !nonnegative(factor))) continue;
       const Integer scale = term.coefficient.abs();
@@ -147,6 +162,7 @@ class Prover {
   }
 
   AlgebraState& state_;
+  Witnesses witnesses_;   // those that meet the hypotheses
   Vec<Poly> hypotheses_;  // none is negative
   uint32_t steps_;
   size_t facts_used_ = 0;
@@ -176,18 +192,14 @@ bool find_nonzero_proof(Poly poly) {
   const Interval range = rough_interval(poly);
   if (range.low > 0 || range.high < 0 || !divides(arena_of(poly), content(poly), poly->constant)) return true;
   const Claim claim{poly, Claim::Kind::nonzero};
-  if (has_counterexample(claim)) return false;
+  if (Witnesses(poly).refute(claim)) return false;
   if (is_known_disequality(poly) || has_nonzero_factors(poly)) return true;
   if (prove_nonnegative(poly - 1) || prove_nonnegative(-poly - 1)) return true;
   if (periodic_symbol(poly)) return decide_by_walking(claim) == Answer::yes;
-  return atom_with_cases(poly) && Prover(*poly->state).nonzero(poly);
+  return atom_with_cases(poly) && Prover(poly).nonzero(poly);
 }
 
-bool find_nonnegative_proof(Poly poly) {
-  const Interval range = rough_interval(poly);
-  if (range.low >= 0 || range.high < 0) return range.low >= 0;
-  return !has_counterexample(nonnegative(poly)) && Prover(*poly->state).nonnegative(poly);
-}
+bool find_nonnegative_proof(Poly poly) { return Prover(poly).nonnegative(poly); }
 
 bool remembered(Proof& proof, bool (*find)(Poly), Poly poly) {
   if (proof == Proof::untried) {

@@ -47,8 +47,27 @@ Poly bound_of(Poly poly, SymbolId first, bool upper);
 
 /// Of a formula in one symbol. Nothing on overflow.
 std::optional<int64_t> value_at(Poly known, int64_t symbol_value);
-/// Whether one of a few points that seem to meet the facts breaks the claim, so that a proof is not worth trying.
-bool has_counterexample(Claim claim);
+
+/// Some of a few fixed points. If a claim fails at one that meets the facts, a proof is not worth trying. They only
+/// ever make the prover give up, so a point that breaks a fact unnoticed costs a proof, and never soundness.
+class Witnesses {
+ public:
+  /// For questions about this formula.
+  explicit Witnesses(Poly known) : state_(known->state), symbols_(known->summary.mask) {}
+
+  /// Keeps the points where a hypothesis is not negative.
+  void restrict_to(Poly hypothesis);
+  bool refute(Claim claim);
+
+ private:
+  bool meets_facts(int point);
+
+  AlgebraState* state_;
+  uint64_t symbols_;
+  uint32_t candidates_ = (1U << SampleValues::points) - 1;
+  uint32_t checked_ = 0;  // against the facts
+};
+
 bool is_satisfied(Claim::Kind kind, int64_t value);
 
 // Formulas in one symbol that repeat, but for a constant rise (periodic.cpp).

@@ -6,7 +6,6 @@ namespace {
 
 // Stands for a value that overflows or is not defined.
 constexpr int64_t no_sample = INT64_MIN;
-constexpr int sample_points = 5;
 
 class Sampler {
  public:
@@ -35,6 +34,22 @@ class Sampler {
 
  private:
   int64_t value(const Atom* atom) const {
+    if (point_ < 0) return value_afresh(atom);
+    AlgebraState& state = *atom->self->state;
+    if (!atom->samples) atom->samples = state.arena.make<SampleValues>();
+    if (!atom->samples) return no_sample;
+    SampleValues& samples = *atom->samples;
+    if (std::exchange(samples.version, state.version) != state.version) samples.known = 0;
+    if ((samples.known >> point_ & 1U) == 0) {
+      const Nesting nesting(state);
+      samples.known |= 1U << point_;
+      samples.at[point_] = no_sample;  // ends a cycle through replacements and bounds
+      if (!nesting.too_deep()) samples.at[point_] = value_afresh(atom);
+    }
+    return samples.at[point_];
+  }
+
+  int64_t value_afresh(const Atom* atom) const {
     if (atom->is_symbol()) return point_ < 0 ? fixed_ : chosen_value(atom);
     int64_t result = value(atom->arguments[0]);
     if (result == no_sample) return no_sample;
@@ -50,15 +65,30 @@ class Sampler {
 
   // The first point has every symbol at its least. The others come in pairs, in which the symbols' order is reversed.
   int64_t chosen_value(const Atom* symbol) const {
-    const SymbolRecord& record = symbol->self->state->symbols[symbol->id()].record;
-    const Interval range = interval_of(symbol);
-    if (record.low.known() || record.high.known() || range.low == INT64_MIN) return no_sample;
-    const uint64_t bits = symbol->summary.hash >> (point_ > 2 ? 40 : 20);
-    const auto offset = static_cast<int64_t>((point_ % 2 == 0 ? bits : ~bits) & (point_ > 2 ? 0xF : 0x3FFF));
-    int64_t result = range.low;
-    if (point_ > 0 && (__builtin_add_overflow(range.low, offset, &result) || result > range.high)) result = range.high;
+    if (symbol->facts.replacement) return value(symbol->facts.replacement);
+    const Interval range = range_here(symbol);
+    if (range.low > range.high) return no_sample;
+    if (point_ == 0 && range.low != INT64_MIN) return range.low;
+    constexpr uint64_t spreads[] = {0x3FFF, 0xF, 0x3, 0xFF, 0x1F, 0x7};
+    const int pair = (point_ + 11) / 2 % 6;
+    const uint64_t bits = mix(symbol->summary.hash, static_cast<uint64_t>(pair)) >> 32;
+    const auto offset = static_cast<int64_t>((point_ % 2 == 0 ? bits : ~bits) & spreads[pair]);
+    const auto below_zero = -static_cast<int64_t>(spreads[pair] / 2);
+    const int64_t start = range.low < below_zero ? below_zero : range.low;
+    int64_t result = 0;
+    if (__builtin_add_overflow(start, offset, &result) || result > range.high) result = range.high;
     while (symbol->facts.residues && result < range.high && !symbol->facts.residues->allows(result)) ++result;
     return result;
+  }
+
+  // Empty if a bound has no value at this point.
+  Interval range_here(const Atom* symbol) const {
+    const SymbolRecord& record = symbol->self->state->symbols[symbol->id()].record;
+    Interval range = interval_of(symbol);
+    const int64_t low = record.low.known() ? value(Poly(record.low)) : range.low;
+    const int64_t high = record.high.known() ? value(Poly(record.high)) : range.high;
+    if ((record.low.known() && low == no_sample) || high == no_sample) return {1, 0};
+    return {low > range.low ? low : range.low, high < range.high ? high : range.high};
   }
 
   int point_;
@@ -76,16 +106,33 @@ std::optional<int64_t> value_at(Poly known, int64_t symbol_value) {
   return result == no_sample ? std::nullopt : std::optional(result);
 }
 
-bool has_counterexample(Claim claim) {
-  for (int point = 0; point < sample_points; ++point) {
-    const Sampler sampler(point, 0);
-    bool refutes = sampler.gives(claim, false);
-    for (const Fact& fact : claim.value->state->recent_facts()) {
-      if (!refutes) break;
-      const bool matters = !fact.retired && fact.claim.value && (fact.mask & claim.value->summary.mask) != 0;
-      refutes = !matters || sampler.gives(fact.claim, true);
-    }
-    if (refutes) return true;
+// Only facts that a proof could reach count: those that share a symbol with the question, or with one of those.
+bool Witnesses::meets_facts(int point) {
+  if ((checked_ >> point & 1U) != 0) return true;
+  uint64_t reach = symbols_;
+  for (const Fact& fact : state_->recent_facts()) {
+    if (!fact.retired && fact.claim.value && (fact.mask & symbols_) != 0) reach |= fact.mask;
+  }
+  for (const Fact& fact : state_->recent_facts()) {
+    if (fact.retired || !fact.claim.value || (fact.mask & reach) == 0 || Sampler(point, 0).gives(fact.claim, true))
+      continue;
+    candidates_ &= ~(1U << point);
+    return false;
+  }
+  checked_ |= 1U << point;
+  return true;
+}
+
+void Witnesses::restrict_to(Poly hypothesis) {
+  for (int point = 0; point < SampleValues::points; ++point) {
+    const bool is_candidate = (candidates_ >> point & 1U) != 0;
+    if (is_candidate && !Sampler(point, 0).gives(nonnegative(hypothesis), true)) candidates_ &= ~(1U << point);
+  }
+}
+
+bool Witnesses::refute(Claim claim) {
+  for (int point = 0; point < SampleValues::points; ++point) {
+    if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, false) && meets_facts(point)) return true;
   }
   return false;
 }

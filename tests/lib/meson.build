@@ -1,6 +1,14 @@
 lib_test_sources = files(
+  'algebra_trial.cpp',
   'facts_test.cpp',
+  'integer_test.cpp',
+  'memory_test.cpp',
+  'program_test.cpp',
+  'property_test.cpp',
+  'random_formulas.cpp',
+  'reference.cpp',
   'simplify_test.cpp',
+  'text_test.cpp',
 )
 
 lib_tests = executable(

@@ -1,4 +1,16 @@
 infer_test_sources = files(
+  'creation_test.cpp',
+  'custom_rules_test.cpp',
+  'declarations_test.cpp',
+  'elementwise_test.cpp',
+  'engine_test.cpp',
+  'indexing_test.cpp',
+  'matrices_test.cpp',
+  'reduction_test.cpp',
+  'reshaping_test.cpp',
+  'resizing_test.cpp',
+  'slicing_test.cpp',
+  'windows_test.cpp',
   'support.cpp',
 )
 

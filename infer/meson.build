@@ -47,9 +47,13 @@ infer_sources = files(
 )
 
 microsoft_sources = files(
+  'src/rules/microsoft_attention.cpp',
+  'src/rules/microsoft_fused.cpp',
+  'src/rules/microsoft_other.cpp',
 )
 
 aten_sources = files(
+  'src/rules/aten.cpp',
 )
 
 ml_sources = files(

@@ -221,10 +221,9 @@ Expr whole_number(Context& op, const Real& a) {
   return !a.is_symbolic() && a.constant == std::floor(a.constant) ? truncate_real(op, a) : Expr();
 }
 
-Expr scaled_size(Context& op, Expr size, Element scale) {
+Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype) {
   if (!scale.real) return {};
   if (whole_number(op, *scale.real).is(1)) return size;
-  constexpr DataType dtype = DataType::float32;
   const Element product = apply(op, Binary::multiply, real_from_integer(op, size, dtype), scale, dtype);
   return product.real ? truncate_real(op, *product.real) : Expr();
 }

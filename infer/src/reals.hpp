@@ -36,7 +36,7 @@ Expr truncate_real(Context& op, const Real& a);
 /// Unknown unless it is a constant without a fraction.
 Expr whole_number(Context& op, const Real& a);
 
-/// `floor(size * scale)` in float32, as resizing computes it.
-Expr scaled_size(Context& op, Expr size, Element scale);
+/// `floor(size * scale)` in the scale's type, as resizing computes it.
+Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype = DataType::float32);
 
 }  // namespace symshape::detail

@@ -38,6 +38,7 @@ void recurrent_layer(Context& op, int64_t gates) {
 
 void rnn(Context& op) { recurrent_layer(op, 1); }
 void gru(Context& op) { recurrent_layer(op, 3); }
+void lstm(Context& op) { recurrent_layer(op, 4); }
 
 // As [batch, heads, length, head size], whether or not the heads are packed into the last axis.
 Dims unpacked_heads(Context& op, const Input& input, int64_t rank, std::string_view heads_attribute) {
@@ -120,8 +121,6 @@ constexpr Row attention_rows[] = {
 };
 
 }  // namespace
-
-void lstm(Context& op) { recurrent_layer(op, 4); }
 
 void linear_attention(Context& op) {
   const Dims query = unpacked_heads(op, op.input(0), 3, "q_num_heads");

@@ -67,4 +67,20 @@ void compute_elements(Context& op, const Output& output, const Dims& shape, Comp
 /// Requires that the indices, which count from either end, lie on an axis of this size.
 void require_indices(Context& op, const Input& indices, Expr size);
 
+// What ONNX Runtime and PyTorch both have. These are inline, so that a build with neither holds no code for them.
+inline void embedding(Context& op) {
+  const auto [rows, width] = op.input(0).dims<2>();
+  require_indices(op, op.input(1), rows);
+  op.output(0).set_shape(op.input(1).dims() + op.dims({width}));
+}
+
+/// Windows along an axis become that axis, and their elements a new last one.
+inline Dims unfolded(Context& op, Dims dims, int64_t axis, Expr size, Expr step) {
+  op.require_at_least(step, 1, "the step");
+  op.require_at_least(dims[axis], size, "the unfolded dim");
+  dims[axis] = floor_div(dims[axis] - size, step) + 1;
+  dims.push_back(size);
+  return dims;
+}
+
 }  // namespace symshape::detail

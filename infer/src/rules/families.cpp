@@ -18,6 +18,15 @@ std::span<const Family* const> families() {
       &selection_rules,
       &resizing_rules,
       &reduction_rules,
+#ifndef SYMSHAPE_NO_MICROSOFT
+      &microsoft_attention_rules,
+      &microsoft_fused_rules,
+      &microsoft_other_rules,
+      &runtime_addition_rules,
+#endif
+#ifndef SYMSHAPE_NO_ATEN
+      &aten_rules,
+#endif
   };
   // clang-format on
   return all;

@@ -19,4 +19,13 @@ extern const Family reduction_rules;
 extern const Family reshaping_rules;
 extern const Family slicing_rules;
 
+// Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft_other.cpp.
+extern const Family microsoft_attention_rules;
+extern const Family microsoft_fused_rules;
+extern const Family microsoft_other_rules;
+extern const Family runtime_addition_rules;
+
+// Left out with SYMSHAPE_NO_ATEN.
+extern const Family aten_rules;
+
 }  // namespace symshape::detail

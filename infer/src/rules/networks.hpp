@@ -21,7 +21,6 @@ struct Recurrence {
 };
 /// `hidden` is what the weights say of the hidden size, and may be unknown.
 Recurrence recur(Context& op, Expr hidden);
-void lstm(Context& op);
 
 void linear_attention(Context& op);
 void causal_conv_with_state(Context& op);

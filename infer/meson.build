@@ -1,4 +1,9 @@
 infer_sources = files(
+  'src/analysis/evaluation.cpp',
+  'src/analysis/evaluator.cpp',
+  'src/analysis/explain.cpp',
+  'src/analysis/footprint.cpp',
+  'src/analysis/timeline.cpp',
   'src/annotate.cpp',
   'src/calls.cpp',
   'src/context.cpp',

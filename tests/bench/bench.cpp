@@ -11,6 +11,7 @@
 
 #include "escape.hpp"
 #include "failure.hpp"
+#include "symshape/evaluator.hpp"
 #include "symshape/file.hpp"
 #include "symshape/inference.hpp"
 #include "symshape/text_format.hpp"
@@ -23,6 +24,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr size_t least_rounds = 3;
 constexpr size_t most_rounds = 101;
+constexpr int requests_in_a_round = 100;
+constexpr int64_t largest_size = 1024;
 constexpr std::chrono::seconds time_for_rounds{1};
 
 class Stopwatch {
@@ -62,6 +65,53 @@ double median(std::vector<Round> rounds, double Round::* phase) {
   return rounds[rounds.size() / 2].*phase;
 }
 
+// The smallest sizes, from 2 up, that the model accepts: a refusal would cut a request short. Each symbol is chosen
+// with the later ones unset.
+std::optional<std::vector<SymbolSize>> accepted_sizes(const Inference& inference, const Evaluator& evaluator) {
+  std::vector<int64_t> buffer(evaluator.buffer_size());
+  std::vector<SymbolSize> sizes;
+  for (const Symbol& symbol : inference.symbols()) {
+    if (!symbol.expr.is_closed()) break;
+    sizes.push_back({symbol.name, 2});
+    int64_t& size = sizes.back().size;
+    while (size < largest_size && !evaluator.for_sizes(sizes, buffer).ok()) ++size;
+    if (size == largest_size) size = 1;
+  }
+  return evaluator.for_sizes(sizes, buffer).ok() ? std::optional(sizes) : std::nullopt;
+}
+
+// One request: from the inputs' shapes, through every check and every distinct formula, to the outputs' shapes.
+std::optional<double> time_request(std::string_view bytes) {
+  const Model model = take(Model::load(bytes));
+  const Inference inference = take(infer(model));
+  const Evaluator evaluator = take(Evaluator::create(inference));
+  const auto sizes = accepted_sizes(inference, evaluator);
+  if (!sizes) return {};
+
+  std::vector<int64_t> buffer(evaluator.buffer_size());
+  const Evaluation sample = evaluator.for_sizes(*sizes, buffer);
+  std::vector<std::vector<int64_t>> dims;
+  for (const Value input : evaluator.inputs()) {
+    dims.emplace_back(sample.rank(input).value_or(0));
+    for (size_t axis = 0; axis < dims.back().size(); ++axis) dims.back()[axis] = sample.dim(input, axis).value;
+  }
+  const std::vector<std::span<const int64_t>> shapes(dims.begin(), dims.end());
+
+  std::vector<double> times;
+  [[maybe_unused]] volatile int64_t read = 0;  // keeps the work from being optimised away
+  for (Stopwatch watch; times.size() < most_rounds; times.push_back(watch.lap() / requests_in_a_round)) {
+    for (int i = 0; i < requests_in_a_round; ++i) {
+      const Evaluation request = evaluator.for_shapes(shapes, buffer);
+      if (!request.ok()) return {};
+      for (const Value output : model.graph().outputs()) {
+        for (size_t axis = request.rank(output).value_or(0); axis-- > 0;) read = request.dim(output, axis).value;
+      }
+    }
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
 long peak_resident_kib() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -83,11 +133,13 @@ void measure(const char* path) {
   while (rounds.size() < least_rounds || (rounds.size() < most_rounds && Clock::now() < end)) {
     rounds.push_back(run_round(bytes.view()));
   }
+  const std::optional<double> request = time_request(bytes.view());
   std::printf(R"({"model": %s, "nodes": %zu, "runs": %zu, "parse_us": %.1f, "infer_us": %.1f, "serialise_us": %.1f, )"
-              R"("cold_infer_us": %.1f, "peak_rss_kib": %ld})"
+              R"("cold_infer_us": %.1f, "evaluate_us": %s, "peak_rss_kib": %ld})"
               "\n",
               quoted(path).c_str(), cold.nodes, rounds.size(), median(rounds, &Round::parse),
-              median(rounds, &Round::infer), median(rounds, &Round::serialise), cold.infer, peak_resident_kib());
+              median(rounds, &Round::infer), median(rounds, &Round::serialise), cold.infer,
+              request ? std::to_string(*request).c_str() : "null", peak_resident_kib());
 }
 
 }  // namespace

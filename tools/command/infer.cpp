@@ -1,6 +1,6 @@
 // symshape infer
-#include "job.hpp"
 #include "json_parts.hpp"
+#include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
 #include "symshape/file.hpp"
@@ -79,7 +79,7 @@ void write_summary(Json& json, const Job& job, const Inference& inference) {
 ExitStatus run_infer(Console& console) {
   const Job job(console);
   const Inference inference = job.infer();
-  std::optional<Failure> verdict = job.diagnose(inference);
+  std::optional<Failure> verdict = diagnose(console, job, inference);
   // After a contradiction, only -v shows how far inference got.
   const bool has_summary = !verdict || console.arguments.verbose;
   if (!verdict) verdict = job.check_complete(inference);

@@ -15,6 +15,22 @@ Model open(const Arguments& arguments) {
   return take(open_model(arguments.operands[0], options));
 }
 
+Rules read_rules(const Arguments& arguments) {
+  Rules rules(arguments.memory);
+  for (const char* path : arguments.rule_files) {
+    const Status status = rules.add_text(take(read_file(path, arguments.memory)).view());
+    if (!status.ok()) throw Failure{status.code(), concat({path, ": ", status.message()})};
+  }
+  return rules;
+}
+
+// Any name may stand in backticks.
+std::string in_backticks(std::string_view name) {
+  std::string text = "`";
+  for (const char c : name) text.append(c == '`' ? 2 : 1, c);
+  return text + '`';
+}
+
 // Empty if the name exists.
 std::string suggestion_for(std::string_view name, const auto& candidates, auto name_of) {
   NearNames near(name);
@@ -27,7 +43,8 @@ std::string suggestion_for(std::string_view name, const auto& candidates, auto n
 
 }  // namespace
 
-Job::Job(Console& console) : console_(console), model_(open(console.arguments)) {}
+Job::Job(Console& console)
+    : console_(console), rules_(read_rules(console.arguments)), model_(open(console.arguments)) {}
 
 Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};
@@ -41,12 +58,31 @@ std::vector<Value> Job::inputs() const {
   return inputs;
 }
 
-Inference Job::infer(std::span<const SymbolSize> sizes) const {
+Options Job::options() const {
   Options options = console_.arguments.inference;
-  options.sizes = sizes;
+  options.rules = &rules_;
   options.input_shapes = console_.arguments.input_shapes;
   options.assumptions = console_.arguments.assumptions;
-  Result<Inference> inference = symshape::infer(model_, options);
+  return options;
+}
+
+Inference Job::infer_covering(std::span<const SymbolSize> sizes) const {
+  Options covering = options();
+  std::vector<std::string> may_be_zero;
+  for (const auto& [name, size] : sizes) {
+    if (size == 0) may_be_zero.push_back(in_backticks(name) + " >= 0");
+    covering.int_max = std::max(covering.int_max, size);
+  }
+  std::vector<std::string_view> assumptions = console_.arguments.assumptions;
+  assumptions.insert(assumptions.end(), may_be_zero.begin(), may_be_zero.end());
+  covering.assumptions = assumptions;
+  return take(symshape::infer(model_, covering));
+}
+
+Inference Job::infer(std::span<const SymbolSize> sizes) const {
+  Options fixed = options();
+  fixed.sizes = sizes;
+  Result<Inference> inference = symshape::infer(model_, fixed);
   if (inference.status().code() == Code::invalid_argument) {
     throw Failure{Code::invalid_argument, inference.status().message() + suggest_names()};
   }
@@ -71,7 +107,7 @@ std::string Job::suggest_names() const {
   return {};
 }
 
-std::optional<Failure> Job::diagnose(const Inference& inference) const {
+std::optional<Failure> Job::print_diagnostics(const Inference& inference) const {
   for (const Diagnostic& diagnostic : inference.diagnostics()) {
     if (diagnostic.severity == Diagnostic::Severity::error) {
       console_.error(std::string(diagnostic.text), diagnostic.node);

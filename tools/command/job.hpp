@@ -3,6 +3,7 @@
 
 #include "console.hpp"
 #include "symshape/inference.hpp"
+#include "symshape/rules.hpp"
 
 namespace symshape::command {
 
@@ -22,16 +23,20 @@ class Job {
   Inference infer() const { return infer(console_.arguments.sizes); }
   Inference infer(std::span<const SymbolSize> sizes) const;
 
-  /// Prints the diagnostics. A failure, which is printed too, if the shapes contradict each other.
-  std::optional<Failure> diagnose(const Inference& inference) const;
+  /// Leaves the symbols free, but widens their default ranges to hold these sizes.
+  Inference infer_covering(std::span<const SymbolSize> sizes) const;
+
+  /// A failure if the shapes contradict each other.
+  std::optional<Failure> print_diagnostics(const Inference& inference) const;
   /// The failure, which it prints, if --require-complete is not met.
   std::optional<Failure> check_complete(const Inference& inference) const;
 
  private:
   std::string suggest_names() const;
-  void warn_of_pinned_symbols(const Inference& inference) const;
+  Options options() const;
 
   Console& console_;
+  Rules rules_;
   Model model_;
 };
 

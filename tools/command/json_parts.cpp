@@ -1,5 +1,7 @@
 #include "json_parts.hpp"
 
+#include "summary.hpp"
+
 namespace symshape::command {
 namespace {
 
@@ -106,6 +108,7 @@ void write_unknown(Json& json, const Unknown& unknown) {
   json.key("reason").value(name_of(unknown.reason));
   json.key("text").value(unknown.text);
   write_node(json.key("node"), unknown.node);
+  json.key("advice").value(advice_for(unknown.reason));
   json.key("first_value").value(unknown.first_value.name());
   json.key("value_count").value(unknown.value_count);
 }

@@ -134,7 +134,7 @@ std::span<const Option> options() { return all_options; }
 
 bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (option.name == "output") return subcommand.name == "infer";
-  constexpr std::string_view without_model[] = {"rules", "json", "verbose", "quiet", "help", "version"};
+  constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }
 

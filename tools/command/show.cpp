@@ -1,6 +1,6 @@
 // symshape show
-#include "job.hpp"
 #include "json_parts.hpp"
+#include "refusal.hpp"
 #include "subcommands.hpp"
 #include "wording.hpp"
 
@@ -35,10 +35,6 @@ std::vector<Value> select_values(Console& console, const Model& model, const Inf
   return values;
 }
 
-std::string source_of(Value value) {
-  return value.producer() ? operator_of(value.producer()) : value.initializer() ? "initializer" : "input";
-}
-
 void list_values(Table& table, const Inference& inference, std::span<const Value> values) {
   table.row({{"value", Style::heading}, {"from", Style::heading}, {"type", Style::heading}});
   for (const Value value : values) {
@@ -56,7 +52,7 @@ void list_values(Table& table, const Inference& inference, std::span<const Value
 ExitStatus run_show(Console& console) {
   const Job job(console);
   const Inference inference = job.infer();
-  std::optional<Failure> verdict = job.diagnose(inference);
+  std::optional<Failure> verdict = diagnose(console, job, inference);
   if (!verdict) verdict = job.check_complete(inference);
   const std::vector<Value> values = select_values(console, job.model(), inference);
   return console.report(

@@ -20,6 +20,28 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape show model.onnx '*/attn/*'\n"
      "  symshape show model.onnx --assume 'past >= 0' --json\n",
      run_show},
+    {"check", "MODEL", 1, 1, "the sizes that the model accepts; with --set, whether it accepts these",
+     "Lists what the inputs' sizes must meet, each with the node that demands it.\n"
+     "With --set it exits 0 or 1. A refusal names the broken requirement and the nearest sizes that pass.\n"
+     "A size may be 0, and symbols may stay unset.\n",
+     "  symshape check model.onnx --set height=720 --set width=1280\n"
+     "  symshape check model.onnx --assume 'past >= 0'\n",
+     run_check},
+    {"explain", "MODEL VALUE", 2, 2, "where each of a value's dims comes from",
+     "For each dim, lists the few nodes that made its formula. For one that has no closed form, it gives\n"
+     "the node and the reason at its root, its bounds, and what can be done.\n",
+     "  symshape explain model.onnx logits\n", run_explain},
+    {"memory", "MODEL", 1, 1, "the bytes of each value, and the peak",
+     "Gives the bytes of the weights, and those of each activation as a formula. Once --set has fixed the\n"
+     "sizes, it gives the most that is live at once when the nodes run in order, and the largest values there.\n",
+     "  symshape memory model.onnx --set batch=8 --set seq=512\n"
+     "  symshape memory model.onnx --json\n",
+     run_memory},
+    {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
+     "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
+     "  symshape ops Conv\n"
+     "  symshape ops 'com.microsoft::*' --json\n",
+     run_ops},
 };
 
 constexpr std::string_view general_help =

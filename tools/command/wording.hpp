@@ -19,6 +19,10 @@ std::string counted(size_t count, std::string_view noun);
 std::string label_of(Node node);
 /// As in "/up1/Concat and 2 more".
 std::string label_of(std::span<const Node> nodes);
+/// As in "node '/up1/Concat' (Concat)", for a sentence.
+std::string describe(Node node);
+/// Its node's operator, "input" or "initializer".
+std::string source_of(Value value);
 /// As in "Conv" and "vendor::Refine".
 std::string operator_of(Node node);
 

@@ -1,0 +1,102 @@
+// Concrete shapes for each request of a model that was inferred once.
+//
+//     std::vector<int64_t> buffer(evaluator.buffer_size());
+//     const Evaluation request = evaluator.for_shapes(input_shapes, buffer);
+//     if (!request.ok()) return refuse(request.status().message());
+//     const int64_t rows = request.dim(output, 0).value;
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "symshape/inference.hpp"
+
+namespace symshape {
+
+namespace detail {
+struct EvaluatorData;
+
+/// Why a request was refused.
+struct RequestFault {
+  enum class Kind : uint8_t { ok, buffer, input_count, name, rank, dim, two_sizes, range, check, negative, overflow };
+  Kind kind = Kind::ok;
+  size_t subject = 0;  // an index of what the kind is about
+  size_t axis = 0;
+  int64_t given = 0;
+  int64_t expected = 0;
+};
+}  // namespace detail
+
+/// A size in one request.
+struct Size {
+  enum class Kind : uint8_t {
+    unknown,  ///< It needs a symbol that is unset, or has no bound.
+    exact,
+    at_most,  ///< It has no closed form, and `value` is its upper bound.
+  };
+  Kind kind = Kind::unknown;
+  int64_t value = 0;
+
+  friend bool operator==(const Size&, const Size&) = default;
+};
+
+/// The result of one request. It is a view, valid while its Evaluator lives and its buffer is not used again.
+class SYMSHAPE_API Evaluation {
+ public:
+  /// Whether the sizes are accepted. If they are not, every size below is unknown.
+  bool ok() const { return fault_.kind == detail::RequestFault::Kind::ok; }
+  /// Code::rejected with the reason, Code::overflow, or Code::invalid_argument for a malformed call.
+  Status status() const;
+  /// The first requirement that these sizes break, so that the model cannot run. Null if that is not the reason.
+  const Requirement* broken_requirement() const;
+  /// Likewise for an assumption. The model may run then, but the formulas do not hold.
+  const Assumption* broken_assumption() const;
+
+  /// Absent unless the value is a tensor of known rank.
+  std::optional<size_t> rank(Value value) const;
+  /// A value inside a subgraph has this size if the subgraph runs. Unknown past the rank.
+  Size dim(Value value, size_t axis) const;
+  /// Of Inference::symbols()[index].
+  Size symbol(size_t index) const;
+
+  /// Internal.
+  Evaluation(const detail::EvaluatorData* data, const int64_t* slots, const detail::RequestFault& fault)
+      : data_(data), slots_(slots), fault_(fault) {}
+
+ private:
+  const detail::EvaluatorData* data_;
+  const int64_t* slots_;
+  detail::RequestFault fault_;
+};
+
+/// An Inference's formulas and conditions, compiled so that each distinct part is computed once a request. It is
+/// immutable and allocates nothing, so threads may share it, each with a buffer of its own.
+class SYMSHAPE_API Evaluator {
+ public:
+  /// The Inference must outlive the result. It fails if Inference::status() does, and for lack of memory.
+  static Result<Evaluator> create(const Inference& inference);
+
+  Evaluator(Evaluator&& other) noexcept;
+  Evaluator& operator=(Evaluator&& other) noexcept;
+  ~Evaluator();
+
+  /// The elements that a request's buffer needs.
+  size_t buffer_size() const;
+  /// The main graph's inputs that have no initializer, in their order.
+  std::span<const Value> inputs() const;
+
+  /// Takes a shape for each of inputs(), and checks the ranks, the constant dims, that equal names have equal sizes,
+  /// and then all that for_sizes() does. The shape of an input that is no tensor of known rank is not read.
+  Evaluation for_shapes(std::span<const std::span<const int64_t>> shapes, std::span<int64_t> buffer) const;
+  /// Checks the symbols' ranges, the assumptions and the requirements. Symbols may stay unset; a condition that needs
+  /// one is skipped.
+  Evaluation for_sizes(std::span<const SymbolSize> sizes, std::span<int64_t> buffer) const;
+
+ private:
+  explicit Evaluator(detail::EvaluatorData* data) : data_(data) {}
+
+  detail::EvaluatorData* data_;
+};
+
+}  // namespace symshape

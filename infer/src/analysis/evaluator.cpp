@@ -1,0 +1,203 @@
+// Compiles an Inference, and runs requests.
+#include "symshape/evaluator.hpp"
+
+#include "evaluator_data.hpp"
+#include "symbol_index.hpp"
+
+namespace symshape {
+namespace detail {
+namespace {
+
+class EvaluatorCompiler {
+ public:
+  EvaluatorCompiler(EvaluatorData& data, Results& results) : data_(data), results_(results) {}
+
+  void compile() {
+    for (SymbolId id = 0; id < results_.input_symbol_count; ++id) data_.ranges.push_back(algebra_.symbol(id).range);
+    for (const Symbol& symbol : results_.symbols) data_.symbols.push_back(slot_of(symbol.expr));
+    add_inputs();
+    // Requirements were derived under the assumptions, so a broken one means nothing unless those hold.
+    for (const bool is_requirement : {false, true}) {
+      for (const Check& check : results_.checks) {
+        if ((check.requirement != nullptr) == is_requirement) add_condition(check);
+      }
+    }
+    if (!data_.dims.resize(results_.types.size())) return;
+    for (ValueId id = 0; id < results_.final_types.size() && !data_.arena.failed(); ++id) add_value(id);
+  }
+
+ private:
+  SizeSlot slot_of(Expr size) { return {data_.program.add(index_.upper_bound(size)), !size.is_closed()}; }
+
+  void add_inputs() {
+    const ModelData& model = results_.model;
+    for (const ValueId id : model.graphs[main_graph].inputs) {
+      if (model.values[id].initializer) continue;
+      data_.inputs.push_back(Value(&model, id));
+      for (const Expr dim : results_.final_types[id]->dims) {
+        data_.input_dims.push_back({dim.constant().value_or(0), algebra_.as_symbol(dim).value_or(none)});
+      }
+    }
+  }
+
+  void add_condition(const Check& check) {
+    const std::span alternatives = data_.arena.make_array<EvaluatorData::Alternative>(check.clause.size());
+    for (size_t i = 0; i < alternatives.size(); ++i) {
+      alternatives[i] = {data_.program.add(check.clause[i].value), check.clause[i].kind};
+    }
+    data_.conditions.push_back({&check, alternatives});
+  }
+
+  void add_value(ValueId id) {
+    const TypeNode* type = results_.final_types[id];
+    if (!type || type->dims.empty()) return;
+    const SizeSlot*& slots = data_.dims[type->id];
+    if (!slots) {
+      const std::span made = data_.arena.make_array<SizeSlot>(type->dims.size());
+      for (size_t axis = 0; axis < made.size(); ++axis) made[axis] = slot_of(type->dims[axis]);
+      slots = made.data();
+    }
+    // A formula in a subgraph that does not run may give anything.
+    if (!slots || results_.model.values[id].graph != main_graph) return;
+    if (!is_watched_.resize(data_.program.slot_count()) || data_.arena.failed()) return;
+    for (const SizeSlot& dim : std::span(slots, type->dims.size())) {
+      if (!dim.is_bound && !std::exchange(is_watched_[dim.slot], true)) data_.watched.push_back({dim.slot, id});
+    }
+  }
+
+  EvaluatorData& data_;
+  Results& results_;
+  const Algebra& algebra_ = results_.algebra;
+  SymbolIndex index_{data_.arena, results_};
+  Vec<bool> is_watched_{data_.arena};  // by slot
+};
+
+class RequestRun {
+ public:
+  using enum RequestFault::Kind;
+
+  RequestRun(const EvaluatorData& data, std::span<int64_t> slots) : data_(data), slots_(slots) {
+    if (slots.size() < data.program.slot_count()) {
+      refuse({buffer});
+      return;
+    }
+    for (size_t i = 0; i < data.all_symbols; ++i) slots[i] = Program::no_value;
+  }
+
+  bool bind(std::span<const std::span<const int64_t>> shapes) {
+    if (shapes.size() != data_.inputs.size()) return refuse({input_count, shapes.size()});
+    const EvaluatorData::InputDim* next = data_.input_dims.data();
+    for (size_t input = 0; input < shapes.size(); ++input) {
+      const TypeNode& type = *data_.results.final_types[data_.inputs[input].index()];
+      if (!type.has_rank) continue;
+      if (shapes[input].size() != type.dims.size()) return refuse({rank, input, shapes[input].size()});
+      for (size_t axis = 0; axis < type.dims.size(); ++axis, ++next) {
+        const int64_t given = shapes[input][axis];
+        const int64_t expected = next->symbol == none ? next->size : slots_[next->symbol];
+        if (expected != Program::no_value && given != expected) return refuse({dim, input, axis, given, expected});
+        if (next->symbol != none && !set(next->symbol, given)) return false;
+      }
+    }
+    return true;
+  }
+
+  bool bind(std::span<const SymbolSize> sizes) {
+    for (size_t i = 0; i < sizes.size(); ++i) {
+      const NamedSize* named = data_.results.input_names.find(sizes[i].name);
+      if (!named) return refuse({name, i});
+      const std::optional<SymbolId> symbol = data_.results.algebra.as_symbol(named->size);
+      const int64_t expected = symbol ? slots_[*symbol] : named->size.constant().value_or(0);
+      if (expected != Program::no_value && sizes[i].size != expected) {
+        return refuse({two_sizes, i, 0, sizes[i].size, expected});
+      }
+      if (symbol && !set(*symbol, sizes[i].size)) return false;
+    }
+    return true;
+  }
+
+  template <typename Given>
+  Evaluation evaluate(Given given) {
+    if (fault_.kind == RequestFault::Kind::ok && bind(given)) {
+      data_.program.run(slots_);
+      if (check_conditions()) check_dims();
+    }
+    return {&data_, slots_.data(), fault_};
+  }
+
+ private:
+  bool refuse(const RequestFault& fault) {
+    fault_ = fault;
+    return false;
+  }
+
+  bool set(SymbolId symbol, int64_t size) {
+    const Interval allowed = data_.ranges[symbol];
+    if (size < allowed.low || size > allowed.high) return refuse({range, symbol, 0, size});
+    slots_[symbol] = size;
+    return true;
+  }
+
+  bool check_conditions() {
+    for (size_t i = 0; i < data_.conditions.size(); ++i) {
+      bool may_hold = false;
+      bool overflows = false;
+      for (const auto [slot, kind] : data_.conditions[i].alternatives) {
+        const int64_t value = slots_[slot];
+        const bool holds =
+            kind == Relation::Kind::nonnegative ? value >= 0 : (value == 0) == (kind == Relation::Kind::zero);
+        overflows |= value == Program::overflowed;
+        may_hold |= value == Program::no_value || (holds && value != Program::overflowed);
+      }
+      if (!may_hold) return refuse({overflows ? overflow : check, overflows ? none : i});
+    }
+    return true;
+  }
+
+  bool check_dims() {
+    for (const auto [slot, value] : data_.watched) {
+      const int64_t size = slots_[slot];
+      if (size >= 0 || size == Program::no_value) continue;
+      return refuse({size == Program::overflowed ? overflow : negative, value, 0, size});
+    }
+    return true;
+  }
+
+  const EvaluatorData& data_;
+  std::span<int64_t> slots_;
+  RequestFault fault_;
+};
+
+}  // namespace
+}  // namespace detail
+
+Result<Evaluator> Evaluator::create(const Inference& inference) {
+  if (const Status status = inference.status(); !status.ok()) return status;
+  detail::Results& results = inference.results();
+  Evaluator evaluator(detail::create<detail::EvaluatorData>(results.arena.remaining(), results));
+  if (!evaluator.data_) return detail::out_of_memory();
+  detail::EvaluatorCompiler(*evaluator.data_, results).compile();
+  if (const Status status = status_of(evaluator.data_->arena, results); !status.ok()) return status;
+  return evaluator;
+}
+
+Evaluator::Evaluator(Evaluator&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
+
+Evaluator& Evaluator::operator=(Evaluator&& other) noexcept {
+  std::swap(data_, other.data_);
+  return *this;
+}
+
+Evaluator::~Evaluator() { detail::destroy(data_); }
+
+size_t Evaluator::buffer_size() const { return data_->program.slot_count(); }
+std::span<const Value> Evaluator::inputs() const { return data_->inputs; }
+
+Evaluation Evaluator::for_shapes(std::span<const std::span<const int64_t>> shapes, std::span<int64_t> buffer) const {
+  return detail::RequestRun(*data_, buffer).evaluate(shapes);
+}
+
+Evaluation Evaluator::for_sizes(std::span<const SymbolSize> sizes, std::span<int64_t> buffer) const {
+  return detail::RequestRun(*data_, buffer).evaluate(sizes);
+}
+
+}  // namespace symshape

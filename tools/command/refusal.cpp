@@ -1,0 +1,109 @@
+#include "refusal.hpp"
+
+#include <algorithm>
+
+#include "wording.hpp"
+
+namespace symshape::command {
+namespace {
+
+// A requirement on residues is met again within this distance.
+constexpr int64_t longest_period = 256;
+constexpr size_t most_freed_symbols = 64;
+
+Sizes differences(const Sizes& variant, const Sizes& sizes) {
+  Sizes changed;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    if (variant[i].size != sizes[i].size) changed.push_back(variant[i]);
+  }
+  return changed;
+}
+
+// Each at twice the size that the model states, which keeps it a multiple of all that it was.
+Sizes doubled_freed_symbols(const Job& job, const Inference& inference) {
+  Sizes sizes;
+  for (const Value input : job.inputs()) {
+    const std::span<const Expr> dims = inference.type_of(input).dims();
+    for (size_t axis = 0; axis < dims.size() && sizes.size() < most_freed_symbols; ++axis) {
+      const int64_t stated = input.declared_type().dim(axis).size.value_or(0);
+      if (stated == 0 || stated > INT32_MAX / 4 || dims[axis].constant()) continue;
+      const std::string_view name = dims[axis].text();
+      if (std::ranges::count(sizes, name, &SymbolSize::name) == 0) sizes.push_back({name, 2 * stated});
+    }
+  }
+  return sizes;
+}
+
+bool passes_nearby(Acceptance& acceptance, Sizes sizes) {
+  for (int64_t step = 0; step < longest_period; ++step) {
+    if (acceptance.evaluate(sizes).ok()) return true;
+    for (SymbolSize& symbol : sizes) ++symbol.size;
+  }
+  return false;
+}
+
+}  // namespace
+
+SizeVerdict::SizeVerdict(const Job& job, const Sizes& sizes) : symbolic(job.infer_covering(sizes)) {
+  if (!symbolic.status().ok()) return;
+  Acceptance acceptance(symbolic);
+  const Evaluation request = acceptance.evaluate(sizes);
+  unmet = request.broken_assumption();
+  broken = request.broken_requirement();
+  if (!broken) return;
+  culprits = acceptance.culprits(sizes);
+  for (const Sizes& variant : acceptance.nearest(sizes)) {
+    if (job.infer(variant).status().ok()) nearest.push_back(differences(variant, sizes));
+  }
+}
+
+std::string SizeVerdict::reason() const {
+  return concat({text_of(culprits), culprits.size() == 1 ? " breaks " : " break ", broken->text, ", which ",
+                 describe(broken->nodes[0]), " requires"});
+}
+
+std::string SizeVerdict::nearest_text() const {
+  std::string text;
+  for (const Sizes& variant : nearest) {
+    text += concat({text.empty()                                  ? ""
+                    : variant.size() > 1 || nearest[0].size() > 1 ? "; or "
+                                                                  : " or ",
+                    text_of(variant)});
+  }
+  return text;
+}
+
+void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& inference) {
+  Sizes sizes = doubled_freed_symbols(job, inference);
+  if (sizes.empty() || inference.requirements().empty()) return;
+  Acceptance acceptance(inference);
+  while (const Requirement* broken = acceptance.evaluate(sizes).broken_requirement()) {
+    const Sizes culprits = acceptance.culprits(sizes);
+    if (culprits.empty()) return;
+    std::string names;
+    for (const SymbolSize& culprit : culprits) {
+      names += concat({names.empty() ? "" : ", ", culprit.name});
+      std::erase_if(sizes, [&](const SymbolSize& symbol) { return symbol.name == culprit.name; });
+    }
+    if (passes_nearby(acceptance, culprits)) continue;
+    console.warn(concat({describe(broken->nodes[0]), " pins ", names, ": it requires ", broken->text}),
+                 broken->nodes[0]);
+  }
+}
+
+std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference) {
+  const Arguments& arguments = console.arguments;
+  const std::optional<Failure> failure = job.print_diagnostics(inference);
+  if (!failure) {
+    if (!arguments.input_shapes.empty()) warn_of_pinned_symbols(console, job, inference);
+  } else if (!arguments.sizes.empty()) {
+    const SizeVerdict verdict(job, arguments.sizes);
+    if (verdict.broken) console.note(verdict.reason());
+    if (!verdict.nearest.empty()) console.note("the nearest sizes that pass: " + verdict.nearest_text());
+  } else if (!arguments.assumptions.empty()) {
+    console.note("this is under --assume; without it, symshape check lists what the model requires");
+  }
+  return failure;
+}
+
+}  // namespace symshape::command

@@ -20,6 +20,7 @@ lib_sources = files(
   'src/print.cpp',
   'src/program.cpp',
   'src/prover.cpp',
+  'src/residues.cpp',
   'src/sample.cpp',
   'src/simplify.cpp',
   'src/solved_form.cpp',

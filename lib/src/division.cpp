@@ -13,7 +13,14 @@ Poly floor_by_constant(Poly dividend, Integer divisor) {
     const Integer lowest = quotient(arena_of(dividend), range.low, divisor);
     if (lowest == quotient(arena_of(dividend), range.high, divisor)) return constant(*dividend->state, lowest);
   }
-  return floor_by(dividend, divisor);
+  const Poly result = floor_by(dividend, divisor);
+  const Atom* step = dividend.varies() ? atom_with_cases(dividend) : nullptr;
+  if (!step || step->kind != AtomKind::step || !result) return result;
+  // A choice between two dividends is a choice between two quotients, which is often shorter.
+  const Poly if_zero = floor_by(replace_atom(dividend, step, constant(*dividend->state, 0)), divisor);
+  const Poly if_one = floor_by(replace_atom(dividend, step, constant(*dividend->state, 1)), divisor);
+  const Poly chosen = if_zero + step->self * (if_one - if_zero);
+  return chosen && chosen->summary.weight < result->summary.weight ? chosen : result;
 }
 
 bool is_remainder(Poly value, Poly divisor) {

@@ -8,18 +8,20 @@ namespace {
 
 namespace symbolic = detail::symbolic;
 
+using Binary = symbolic::Poly (*)(symbolic::Poly, symbolic::Poly);
+
+symbolic::Poly operand_poly(detail::AlgebraState& state, const Operand& operand) {
+  if (!operand.is_integer()) return symbolic::Poly(operand.expr());
+  return symbolic::constant(state, symbolic::Integer::exactly(state.arena, operand.integer()));
+}
+
 // Unknown unless both operands are known.
-template <typename Function>
-Expr apply_to_operands(Operand a, Operand b, Function function) {
+Expr apply_to_operands(const Operand& a, const Operand& b, Binary function) {
   const detail::ExprNode* node = a.is_integer() ? b.expr().node() : a.expr().node();
   if (!node || (!b.is_integer() && !b.expr().known())) return {};
   detail::AlgebraState& state = *node->state;
-  const auto poly = [&](Operand operand) {
-    if (!operand.is_integer()) return symbolic::Poly(operand.expr());
-    return symbolic::constant(state, symbolic::Integer::exactly(state.arena, operand.integer()));
-  };
-  const symbolic::Poly first = poly(a);
-  return symbolic::counted(state, symbolic::fold_halves(function(first, poly(b))));
+  const symbolic::Poly first = operand_poly(state, a);
+  return symbolic::counted(state, function(first, operand_poly(state, b)));
 }
 
 bool is_zero_operand(Operand operand) { return operand.is_integer() ? operand.integer() == 0 : operand.expr().is(0); }
@@ -35,18 +37,9 @@ bool Expr::is(int64_t value) const { return constant() == value; }
 bool Expr::is_closed() const { return node_ && !node_->summary.has(symbolic::Summary::opaque); }
 std::string_view Expr::text() const { return symbolic::text_of(symbolic::Poly(node_)); }
 
-Expr operator+(Operand a, Operand b) {
-  return apply_to_operands(a, b, [](symbolic::Poly x, symbolic::Poly y) { return x + y; });
-}
-
-Expr operator-(Operand a, Operand b) {
-  return apply_to_operands(a, b, [](symbolic::Poly x, symbolic::Poly y) { return x - y; });
-}
-
-Expr operator*(Operand a, Operand b) {
-  return apply_to_operands(a, b, [](symbolic::Poly x, symbolic::Poly y) { return x * y; });
-}
-
+Expr operator+(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::sum_of); }
+Expr operator-(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::difference_of); }
+Expr operator*(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::product_of); }
 Expr operator-(Expr a) { return a * -1; }
 
 Expr floor_div(Operand a, Operand b) {
@@ -66,7 +59,7 @@ Expr mod(Operand a, Operand b) {
   if (is_zero_operand(b)) return {};
   return apply_to_operands(a, b, [](symbolic::Poly x, symbolic::Poly y) {
     const symbolic::Poly divisor = nonzero_divisor(simplify(y));
-    return simplify(x - divisor * floor_of(x, divisor));
+    return simplify(difference_of(x, product_of(divisor, floor_of(x, divisor))));
   });
 }
 

@@ -2,16 +2,6 @@
 #include "learner.hpp"
 
 namespace symshape::detail::symbolic {
-namespace {
-
-// Moves the ends inward to allowed values. Some residue is allowed.
-Interval snapped(Interval range, const Residues& residues) {
-  while (range.low != INT64_MIN && range.low < INT64_MAX && !residues.allows(range.low)) ++range.low;
-  while (range.high != INT64_MAX && range.high > INT64_MIN && !residues.allows(range.high)) --range.high;
-  return range;
-}
-
-}  // namespace
 
 Algebra::Mark mark_facts(const AlgebraState& state) { return {state.trail.size(), state.version}; }
 
@@ -25,7 +15,7 @@ void roll_back_facts(AlgebraState& state, Algebra::Mark mark) {
       case Undo::Kind::fact_retired: state.facts[undo.fact].retired = false; break;
     }
   }
-  state.version = mark.version;
+  state.version = state.trail.empty() ? AlgebraState::first_version : state.trail.back().version;
 }
 
 bool learn(Claim claim) {
@@ -36,7 +26,7 @@ bool learn(Claim claim) {
 
 bool Learner::record(const Undo& undo, uint64_t mask) {
   if (!state_.trail.push_back(undo)) return false;
-  state_.version = ++state_.last_version;
+  state_.trail.back().version = state_.version = ++state_.last_version;
   touched_ |= mask;
   return true;
 }

@@ -57,17 +57,32 @@ Poly mirror_of(const Atom* atom) {
   return atom->mirror;
 }
 
+bool shares_an_atom(Poly poly, Poly mirror) {
+  for (const Term& part : mirror->terms) {
+    for (const Term& term : poly->terms) {
+      for (const Atom* atom : term.monomial->atoms) {
+        if (atom == part.monomial->atoms[0]) return true;
+      }
+    }
+  }
+  return false;
+}
+
 // The sum with one atom of one term replaced by its mirror, if that has fewer terms.
 Poly fold_term(Poly poly, const Term& term, const Atom* atom) {
   AlgebraState& state = *poly->state;
   const Poly mirror = mirror_of(atom);
-  const Monomial* others = mirror ? cofactor(state, term.monomial, atom->monomial) : nullptr;
+  if (!mirror || !shares_an_atom(poly, mirror)) return {};
+  const Monomial* others = cofactor(state, term.monomial, atom->monomial);
   if (!others) return {};
-  bool overlaps = false;
+  // Terms go only if one cancels.
+  bool cancels = false;
   for (const Term& part : mirror->terms) {
-    overlaps = overlaps || !coefficient_of(poly, multiply(state, part.monomial, others)).is(0);
+    const Integer present = coefficient_of(poly, multiply(state, part.monomial, others));
+    cancels = cancels || present == -times(state.arena, part.coefficient, term.coefficient) ||
+              (!present.is(0) && mirror->terms.size() == 1);
   }
-  if (!overlaps) return {};
+  if (!cancels) return {};
   Sum sum(state);
   sum.add(poly);
   sum.add(-term.coefficient, term.monomial);

@@ -108,9 +108,7 @@ WholeAndRest divide_slowly(Arena& arena, Integer a, Integer b) {
 
 }  // namespace
 
-Integer Integer::exactly(Arena& arena, int64_t value) {
-  return value == INT64_MIN ? plus_slowly(arena, -INT64_MAX, -1) : value;
-}
+Integer Integer::least_int64(Arena& arena) { return plus_slowly(arena, -INT64_MAX, -1); }
 
 std::optional<int64_t> Integer::to_int64() const {
   if (is_small()) return value_;

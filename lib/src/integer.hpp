@@ -22,7 +22,7 @@ class Integer {
   constexpr Integer(int64_t value) : value_(value) {}
   Integer(const Magnitude* magnitude, bool negative) : value_(negative ? -INT64_MAX : INT64_MAX), large_(magnitude) {}
   static constexpr Integer invalid() { return INT64_MIN; }
-  static Integer exactly(Arena& arena, int64_t value);
+  static Integer exactly(Arena& arena, int64_t value) { return value == INT64_MIN ? least_int64(arena) : value; }
 
   bool valid() const { return value_ != INT64_MIN; }
   bool is_small() const { return !large_ && valid(); }
@@ -52,6 +52,7 @@ class Integer {
   friend bool operator==(Integer a, Integer b) { return compare(a, b) == 0; }
 
  private:
+  static Integer least_int64(Arena& arena);
   uint64_t hash_large() const;
   int compare_large(Integer other) const;
 

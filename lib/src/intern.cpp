@@ -105,8 +105,8 @@ Poly intern_sum(AlgebraState& state, Integer constant, std::span<const Term> ter
     summary.include(term.monomial->summary);
     if (summary.weight > state.budgets.weight) return {};
   }
-  const ExprNode* node =
-      state.arena.make<ExprNode>(&state, constant, state.arena.copy(terms), summary, ExprNode::Cache());
+  const ExprNode* node = state.arena.make<ExprNode>(&state, constant, state.arena.copy(terms), summary,
+                                                    ExprNode::Cache(), Algebra::Mark());
   return !state.arena.failed() && state.nodes.insert(hash, node) ? Poly(node) : Poly();
 }
 

@@ -161,6 +161,7 @@ struct ExprNode {
     Interval interval;
   };
   mutable Cache cache;
+  mutable Algebra::Mark nonnegative_since;  // a proof outlasts the arrival of more facts
   mutable symbolic::Printed* printed = nullptr;
 };
 

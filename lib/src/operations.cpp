@@ -8,16 +8,19 @@ Poly select_afresh(Poly condition, Poly if_true, Poly if_false) {
   const Poly difference = if_true - if_false;
   bool at_least[2] = {};  // whether if_true >= if_false, by the condition's value
   bool at_most[2] = {};
+  Poly sides[] = {if_false, if_true};
   for (const int truth : {1, 0}) {
     const Trial trial(state);
     const bool possible = learn({condition - truth, Claim::Kind::zero});
     at_least[truth] = decide(nonnegative(difference)) == Answer::yes;
     at_most[truth] = decide(nonnegative(-difference)) == Answer::yes;
     if (!possible || (at_least[truth] && at_most[truth])) return truth == 1 ? if_false : if_true;
+    const Poly here = polish(sides[truth]);
+    if (here.is_constant() || here->summary.weight < sides[truth]->summary.weight) sides[truth] = here;
   }
   if (at_least[1] && at_most[0]) return maximum_of(if_true, if_false);
   if (at_most[1] && at_least[0]) return minimum_of(if_true, if_false);
-  return if_false + condition * difference;
+  return sides[0] + condition * (sides[1] - sides[0]);
 }
 
 Poly indicator_afresh(Claim claim) {
@@ -29,6 +32,9 @@ Poly indicator_afresh(Claim claim) {
 
 Poly compute(Operation operation, const Poly (&operands)[3]) {
   switch (operation) {
+    case Operation::add: return operands[0] + operands[1];
+    case Operation::subtract: return operands[0] - operands[1];
+    case Operation::multiply: return operands[0] * operands[1];
     case Operation::floor: return make_floor(operands[0], operands[1]);
     case Operation::maximum: return make_max({operands, 2});
     case Operation::minimum: return make_min({operands, 2});
@@ -50,8 +56,10 @@ Poly memoised(Operation operation, Poly a, Poly b, Poly c) {
     return memo->operation == operation && memo->operands[0] == a && memo->operands[1] == b && memo->operands[2] == c;
   });
   Memo* memo = found ? *found : state.arena.make<Memo>(Memo{operation, {a, b, c}, 0, {}});
-  if (!memo || (!found && !state.memos.insert(hash, memo))) return {};
-  if (memo->version != state.version) {
+  if (!memo || state.arena.failed() || (!found && !state.memos.insert(hash, memo))) return {};
+  if (operation <= Operation::multiply) {
+    if (!found) memo->result = fold_halves(compute(operation, memo->operands));
+  } else if (memo->version != state.version) {
     const Poly operands[] = {simplify(a), simplify(b), simplify(c)};
     memo->result = simplify(compute(operation, operands));
     memo->version = state.version;
@@ -63,10 +71,19 @@ Poly truncated_by_positive(Poly dividend, Poly divisor) {
   if (decide(nonnegative(dividend)) == Answer::yes) return floor_of(dividend, divisor);
   const Poly zero = constant(*divisor->state, 0);
   const Poly above = floor_of(maximum_of(dividend, zero), divisor);
-  return above - floor_of(maximum_of(-dividend, zero), divisor);
+  return difference_of(above, floor_of(maximum_of(-dividend, zero), divisor));
 }
 
 }  // namespace
+
+// A constant summand leaves nothing new to fold.
+Poly sum_of(Poly a, Poly b) { return a.varies() && b.varies() ? memoised(Operation::add, a, b, b) : a + b; }
+Poly difference_of(Poly a, Poly b) { return b.varies() && a != b ? memoised(Operation::subtract, a, b, b) : a - b; }
+
+Poly product_of(Poly a, Poly b) {
+  const bool is_plain = (a.is_constant() && b.is_constant()) || a.is(1) || b.is(1);
+  return is_plain ? a * b : memoised(Operation::multiply, a, b, b);
+}
 
 Poly floor_of(Poly dividend, Poly divisor) {
   if (dividend.is_constant() && divisor.is_constant() && !divisor.is(0)) {
@@ -100,11 +117,11 @@ Poly selection_of(Poly condition, Poly if_true, Poly if_false) {
 
 Poly truncated_quotient_of(Poly dividend, Poly divisor) {
   if (!dividend || !divisor) return {};
-  if (decide(nonnegative(divisor)) == Answer::yes) return fold_halves(truncated_by_positive(dividend, divisor));
+  if (decide(nonnegative(divisor)) == Answer::yes) return truncated_by_positive(dividend, divisor);
   const Poly magnitude = maximum_of(divisor, -divisor);
   if (!magnitude) return {};
   const Poly sign = indicator_of(nonnegative(divisor)) * 2 - 1;
-  return fold_halves(sign * truncated_by_positive(dividend, magnitude));
+  return product_of(sign, truncated_by_positive(dividend, magnitude));
 }
 
 Poly exact_quotient_of(Poly dividend, Poly divisor) {

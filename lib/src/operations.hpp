@@ -5,6 +5,11 @@
 
 namespace symshape::detail::symbolic {
 
+/// These three only fold halves.
+Poly sum_of(Poly a, Poly b);
+Poly difference_of(Poly a, Poly b);
+Poly product_of(Poly a, Poly b);
+
 Poly floor_of(Poly dividend, Poly divisor);
 Poly maximum_of(Poly a, Poly b);
 Poly minimum_of(Poly a, Poly b);

@@ -172,6 +172,12 @@ SymbolLimits limits_from(std::span<const Claim> clause) {
   return limits;
 }
 
+Interval snapped(Interval range, const Residues& residues) {
+  while (range.low != INT64_MIN && range.low < INT64_MAX && !residues.allows(range.low)) ++range.low;
+  while (range.high != INT64_MAX && range.high > INT64_MIN && !residues.allows(range.high)) --range.high;
+  return range;
+}
+
 const Residues* intersect(Arena& arena, const Residues* a, const Residues* b) {
   if (!a || !b) return a ? a : b;
   const std::span<bool> allowed = arena.make_array<bool>(static_cast<size_t>(joint_period(a->modulus(), b->modulus())));

@@ -45,29 +45,46 @@ Poly add_multiple(Poly a, Poly b, Integer factor) {
 
 }  // namespace
 
-void Sum::add(Integer coefficient, const Monomial* monomial) {
+bool Sum::make_room() {
+  if (size_ < inline_terms || size_ < spilled_.size()) return true;
   // Terms may yet cancel, so there is some room above the budget.
-  if (!monomial || !coefficient.valid() || terms_.size() / 2 > state_.budgets.terms) constant_ = Integer::invalid();
+  if (size_ / 2 > state_.budgets.terms) return false;
+  if ((spilled_.empty() && !spilled_.append({terms_, size_})) || !spilled_.resize(2 * size_)) return false;
+  terms_ = spilled_.data();
+  return true;
+}
+
+void Sum::add(Integer coefficient, const Monomial* monomial) {
+  if (!monomial || !coefficient.valid()) constant_ = Integer::invalid();
   if (!constant_.valid() || coefficient.is(0)) return;
   if (monomial->atoms.empty()) return add(coefficient);
-  size_t at = terms_.size();
+  size_t at = size_;
   while (at > 0 && compare_monomials(terms_[at - 1].monomial, monomial) > 0) --at;
-  if (at == 0 || terms_[at - 1].monomial != monomial) {
-    terms_.insert(at, {coefficient, monomial});
-    return;
+  if (at > 0 && terms_[at - 1].monomial == monomial) {
+    Integer& total = terms_[at - 1].coefficient;
+    total = plus(state_.arena, total, coefficient);
+    if (!total.is(0)) return;
+    for (--size_; at <= size_; ++at) terms_[at - 1] = terms_[at];
+  } else if (make_room()) {
+    for (size_t i = size_++; i > at; --i) new (terms_ + i) Term(terms_[i - 1]);
+    new (terms_ + at) Term{coefficient, monomial};
+  } else {
+    constant_ = Integer::invalid();
   }
-  Integer& total = terms_[at - 1].coefficient;
-  total = plus(state_.arena, total, coefficient);
-  if (total.is(0)) terms_.erase(at - 1);
+}
+
+Poly Sum::finish() const {
+  return size_ == 0 ? constant(state_, constant_) : intern_sum(state_, constant_, {terms_, size_});
 }
 
 void Sum::add(Poly poly, Integer factor, const Monomial* monomial) {
   if (!poly || !monomial) return add(Integer::invalid());
   for (const Term& term : poly->terms) {
     if (!constant_.valid()) return;
-    add(times(state_.arena, term.coefficient, factor), multiply(state_, term.monomial, monomial));
+    const Monomial* product = monomial->atoms.empty() ? term.monomial : multiply(state_, term.monomial, monomial);
+    add(times(state_.arena, term.coefficient, factor), product);
   }
-  add(times(state_.arena, poly->constant, factor), monomial);
+  if (!poly->constant.is(0)) add(times(state_.arena, poly->constant, factor), monomial);
 }
 
 Poly operator+(Poly a, Poly b) { return a.is_constant() ? b + a->constant : add_multiple(a, b, 1); }

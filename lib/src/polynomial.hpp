@@ -31,18 +31,24 @@ Poly new_symbol(AlgebraState& state, const SymbolRecord& record);
 /// Collects terms in any order.
 class Sum {
  public:
-  explicit Sum(AlgebraState& state) : state_(state), terms_(state.arena) {}
+  explicit Sum(AlgebraState& state) : state_(state), spilled_(state.arena) {}
 
   void add(Integer value) { constant_ = plus(state_.arena, constant_, value); }
   void add(Integer coefficient, const Monomial* monomial);
   void add(const Term& term) { add(term.coefficient, term.monomial); }
   void add(Poly poly, Integer factor = 1) { add(poly, factor, &state_.unit); }
   void add(Poly poly, Integer factor, const Monomial* monomial);
-  Poly finish() const { return intern_sum(state_, constant_, terms_.view()); }
+  Poly finish() const;
 
  private:
+  static constexpr size_t inline_terms = 6;  // nearly every sum has fewer
+  bool make_room();
+
   AlgebraState& state_;
-  Vec<Term> terms_;
+  alignas(Term) char inline_[inline_terms * sizeof(Term)];
+  Vec<Term> spilled_;
+  Term* terms_ = reinterpret_cast<Term*>(inline_);
+  size_t size_ = 0;
   Integer constant_;  // invalid once anything has failed
 };
 

@@ -16,9 +16,15 @@ class Prover {
     if (!poly) return false;
     if (const Interval range = rough_interval(poly); range.low >= 0 || range.high < 0) return range.low >= 0;
     const Nesting nesting(state_);
-    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute(symbolic::nonnegative(poly))) return false;
+    const Claim goal = symbolic::nonnegative(poly);
+    // Without cases and products, removing an atom costs less than trying every point.
+    const bool is_straight = !poly->summary.has(Summary::not_periodic);
+    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute(goal, is_straight ? 2 : SampleValues::points))
+      return false;
     if (const Poly tight = tighten(poly); tight != poly) return nonnegative(tight);
-    return by_atom(poly, deepest_atom(poly)) || by_inequalities(poly) || by_walking(poly);
+    if (by_atom(poly, deepest_atom(poly))) return true;
+    if (poly->summary.depth == 0 && hypotheses_.empty() && state_.facts.empty()) return false;
+    return !(is_straight && witnesses_.refute(goal)) && (by_inequalities(poly) || by_walking(poly));
   }
 
   bool nonzero(Poly poly) {
@@ -241,7 +247,10 @@ const Atom* atom_with_cases(Poly known) {
 
 bool prove_nonnegative(Poly poly) {
   if (!poly.varies()) return poly && !poly->constant.is_negative();
-  return remembered(cache_of(poly).nonnegative, find_nonnegative_proof, poly);
+  if (poly->state->includes(poly->nonnegative_since)) return true;
+  if (!remembered(cache_of(poly).nonnegative, find_nonnegative_proof, poly)) return false;
+  poly->nonnegative_since = mark_facts(*poly->state);
+  return true;
 }
 
 bool prove_nonzero(Poly poly) {

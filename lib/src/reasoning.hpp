@@ -19,6 +19,23 @@ Poly rebuild(const Atom* atom, std::span<const Poly> arguments);
 /// The symbol H, if the atom is H//m and H leaves only one remainder by m.
 const Atom* symbol_behind(const Atom* atom);
 
+// Floors of a symbol that has residues (residues.cpp).
+
+/// (symbol + offset)//divisor, where 0 <= offset < divisor, and the divisor divides the residues' modulus.
+struct ShiftedFloor {
+  const Atom* symbol = nullptr;
+  int64_t offset = 0;
+  int64_t divisor = 1;
+
+  Poly poly() const;
+};
+/// Without a symbol if the atom is of another form.
+ShiftedFloor as_shifted_floor(const Atom* atom);
+/// The same value, through a floor by the largest divisor that can give it.
+Poly coarsest_form(const ShiftedFloor& floor);
+/// Replaces f by the floor g with a divisor `factor` times smaller, if g - factor*f is a constant, and gives that.
+std::optional<int64_t> refine(ShiftedFloor& floor, int64_t factor);
+
 // Making atoms (division.cpp, extremum.cpp). The results still need simplify().
 
 /// The divisor, but 1 where it is 0.
@@ -57,7 +74,7 @@ class Witnesses {
 
   /// Keeps the points where a hypothesis is not negative.
   void restrict_to(Poly hypothesis);
-  bool refute(Claim claim);
+  bool refute(Claim claim, int points = SampleValues::points);
 
  private:
   bool meets_facts(int point);
@@ -85,6 +102,8 @@ struct SymbolLimits {
   bool exact = false;  // else the clause says more
 };
 SymbolLimits limits_from(std::span<const Claim> clause);
+/// Moves the ends inward to allowed values. Some residue is allowed.
+Interval snapped(Interval range, const Residues& residues);
 /// Either may be null, for all residues. Null if the modulus would be too large.
 const Residues* intersect(Arena& arena, const Residues* a, const Residues* b);
 

@@ -130,8 +130,8 @@ void Witnesses::restrict_to(Poly hypothesis) {
   }
 }
 
-bool Witnesses::refute(Claim claim) {
-  for (int point = 0; point < SampleValues::points; ++point) {
+bool Witnesses::refute(Claim claim, int points) {
+  for (int point = 0; point < points; ++point) {
     if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, false) && meets_facts(point)) return true;
   }
   return false;

@@ -16,6 +16,7 @@ Poly simplify_atom_afresh(const Atom* atom) {
   if (atom->facts.replacement) return simplify(atom->facts.replacement);
   const Interval range = interval_of(atom);
   if (range.low == range.high && range.high != INT64_MAX) return constant(state, range.low);
+  if (const ShiftedFloor floor = as_shifted_floor(atom); floor.symbol) return coarsest_form(floor);
   if (!atom->is_symbol()) return rebuild(atom, map_arguments(atom, simplify).view());
   const Residues* residues = atom->facts.residues;
   if (!residues || residues->count != 1) return atom->self;
@@ -74,38 +75,47 @@ Poly restore_in_arguments(const Atom* atom) {
   return intern_atom(atom->kind, arguments.view());
 }
 
-// A factor H//m of a term, on its way to H//divisor.
+// A factor of a term, which is (floor - excess)/scale, where the scale has left the coefficient.
 struct Restored {
   const Atom* atom = nullptr;
-  const Atom* symbol = nullptr;
-  int64_t divisor = 1;
+  ShiftedFloor floor;
+  int64_t excess = 0;
 };
 
-// Where H % m == r and d divides m, (m/d)*(H//m) == H//d - r//d. The factors take turns, so that they share evenly.
+// Moves the coefficient's primes into floors such as H//8. The factors take turns, so that they share evenly.
 Poly restore_term(AlgebraState& state, const Term& term) {
   Vec<Restored> factors(state.arena);
-  for (const Atom* atom : term.monomial->atoms) {
-    const Atom* symbol = symbol_behind(atom);
-    factors.push_back({atom, symbol, symbol ? atom->divisor().clamped() : 1});
-  }
+  for (const Atom* atom : term.monomial->atoms) factors.push_back({atom, as_shifted_floor(atom)});
   Integer coefficient = term.coefficient;
   for (bool moved = true; moved;) {
     moved = false;
     for (Restored& factor : factors) {
-      const int64_t common = gcd(state.arena, coefficient, factor.divisor).clamped();
-      if (common <= 1) continue;
-      const int64_t prime = least_prime_factor(common);
+      const int64_t common = gcd(state.arena, coefficient, factor.floor.divisor).clamped();
+      const int64_t prime = common > 1 ? least_prime_factor(common) : 1;
+      const auto gap = prime > 1 ? refine(factor.floor, prime) : std::nullopt;
+      if (!gap) continue;
       coefficient = quotient(state.arena, coefficient, prime);
-      factor.divisor /= prime;
+      factor.excess = factor.excess * prime + *gap;
       moved = true;
     }
   }
   Poly product = constant(state, coefficient);
-  for (const auto& [atom, symbol, divisor] : factors) {
-    product = product * (symbol ? floor_by(symbol->self, divisor) - symbol->facts.residues->first / divisor
-                                : restore_in_arguments(atom));
+  for (const auto& [atom, floor, excess] : factors) {
+    product = product * (floor.symbol ? floor.poly() - excess : restore_in_arguments(atom));
   }
   return product;
+}
+
+bool has_symbol_with_residues(Poly poly) {
+  for (const Term& term : poly->terms) {
+    for (const Atom* atom : term.monomial->atoms) {
+      if (atom->facts.residues) return true;
+      for (const Poly argument : atom->arguments) {
+        if (has_symbol_with_residues(argument)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -139,7 +149,7 @@ Poly simplify(Poly poly) {
 }
 
 Poly restore_symbols(Poly simplified) {
-  if (!simplified || simplified->summary.depth == 0 || simplified->state->trail.empty()) return simplified;
+  if (!simplified || simplified->summary.depth == 0 || !has_symbol_with_residues(simplified)) return simplified;
   Sum sum(*simplified->state);
   for (const Term& term : simplified->terms) sum.add(restore_term(*simplified->state, term));
   sum.add(simplified->constant);

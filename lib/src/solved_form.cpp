@@ -10,9 +10,11 @@ namespace {
 // Each line is tested against the others, which takes quadratic time.
 constexpr size_t most_compared_lines = 48;
 
+using Sources = std::span<const uint32_t>;
+
 struct SolvedLine {
   std::span<const Claim> alternatives;
-  std::span<const uint32_t> sources;
+  Sources sources;
   uint64_t mask = 0;
   bool is_limit = false;  // a bound on one symbol, or its residues
   bool is_dropped = false;
@@ -21,7 +23,7 @@ struct SolvedLine {
 // One part of a given clause that is a limit on one symbol.
 struct LimitSource {
   SymbolLimits limits;
-  uint32_t source = 0;
+  Sources sources;
   size_t next = 0;  // of the same symbol; 0 at the end
 };
 
@@ -37,32 +39,26 @@ class ClauseSolver {
  public:
   explicit ClauseSolver(AlgebraState& state) : state_(state), arena_(state.arena) {}
 
-  void add(Clause clause, uint32_t source) {
-    Vec<Claim> alternatives(arena_);
-    for (const Relation& relation : clause) {
-      if (!relation.value.known()) return;
-      alternatives.push_back(claim_of(relation));
-    }
-    add_parts(alternatives.view(), source, 0);
-  }
+  void add(const SolvedLine& line) { add_parts(line.alternatives, line.sources, 0); }
 
-  void finish(Vec<SolvedClause>& solved) {
+  Vec<SolvedLine> finish() {
     for (const MergedLimits& merged : merged_) add_limit_lines(merged);
     polish_others();
     if (lines_.size() <= most_compared_lines) {
       for (size_t i = lines_.size(); i-- > 0;) compare_with_others(lines_[i]);
     }
+    Vec<SolvedLine> kept(arena_);
     for (const SolvedLine& line : lines_) {
-      if (!line.is_dropped && !arena_.failed())
-        solved.push_back({keep_clause(arena_, line.alternatives), line.sources});
+      if (!line.is_dropped) kept.push_back(line);
     }
+    return kept;
   }
 
  private:
   enum class Side : uint8_t { low, high, both, residues };
 
   // A minimum that is not negative is several clauses, and a maximum several alternatives.
-  void add_parts(std::span<const Claim> clause, uint32_t source, int depth) {
+  void add_parts(std::span<const Claim> clause, Sources source, int depth) {
     const bool is_inequality = clause.size() == 1 && clause[0].kind == Claim::Kind::nonnegative;
     const Term* max0 = is_inequality && depth < 2 ? linear_term(clause[0].value, AtomKind::max0) : nullptr;
     Vec<Claim> parts(arena_);
@@ -74,12 +70,12 @@ class ClauseSolver {
     for (const Claim& part : parts) add_parts({&part, 1}, source, depth + 1);
   }
 
-  void add_part(std::span<const Claim> clause, uint32_t source) {
+  void add_part(std::span<const Claim> clause, Sources source) {
     if (merge(limits_from(clause), source)) return;
-    others_.push_back({arena_.copy(clause), arena_.copy(std::span(&source, 1))});
+    others_.push_back({arena_.copy(clause), source});
   }
 
-  bool merge(const SymbolLimits& limits, uint32_t source) {
+  bool merge(const SymbolLimits& limits, Sources source) {
     if (!limits.exact || !place_of_.resize(state_.symbols.size())) return false;
     size_t& place = place_of_[limits.symbol->id()];
     MergedLimits merged = place != 0 ? merged_[place - 1] : MergedLimits{limits.symbol, {}, nullptr, parts_.size()};
@@ -98,27 +94,27 @@ class ClauseSolver {
     return true;
   }
 
-  std::span<const uint32_t> sources_of(const MergedLimits& merged, Side side) {
+  Sources sources_of(const MergedLimits& merged, Side side) {
     Vec<uint32_t> sources(arena_);
     size_t decisive = 0;
     size_t at = merged.first;
     do {
-      const auto& [limits, source, next] = parts_[at];
+      const auto& [limits, own_sources, next] = parts_[at];
       const bool on_low = (side == Side::low || side == Side::both) && limits.range.low != INT64_MIN;
       const bool on_high = (side == Side::high || side == Side::both) && limits.range.high != INT64_MAX;
       const bool on_residues = side == Side::residues && limits.residues;
-      if ((on_low || on_high || on_residues) && (sources.empty() || sources.back() != source))
-        sources.push_back(source);
+      const bool is_repeat = !sources.empty() && sources.back() == own_sources[0];
       const bool decides =
           (on_low && limits.range.low == merged.range.low) || (on_high && limits.range.high == merged.range.high);
-      if (decides || on_residues) decisive = sources.size();
+      if (decides || on_residues) decisive = is_repeat ? sources.size() - 1 : sources.size();
+      if (on_low || on_high || on_residues) sources.append(own_sources.subspan(is_repeat ? 1 : 0));
       at = next;
     } while (at != 0);
-    for (size_t i = decisive; i > 1; --i) std::swap(sources[i - 1], sources[i - 2]);
+    for (size_t i = decisive; i > 0 && i < sources.size(); --i) std::swap(sources[i], sources[i - 1]);
     return arena_.copy(sources.view());
   }
 
-  void add_line(std::span<const Claim> alternatives, std::span<const uint32_t> sources, bool is_limit) {
+  void add_line(std::span<const Claim> alternatives, Sources sources, bool is_limit) {
     SolvedLine line{arena_.copy(alternatives), sources, 0, is_limit};
     for (const Claim& claim : alternatives) {
       if (!claim.value) return;
@@ -133,7 +129,7 @@ class ClauseSolver {
 
   void add_limit_lines(const MergedLimits& merged) {
     const Poly symbol = merged.symbol->self;
-    const auto [low, high] = merged.range;
+    const auto [low, high] = merged.residues ? snapped(merged.range, *merged.residues) : merged.range;
     const Interval given = interval_of(merged.symbol);
     if (low == high || (low == given.high && high == INT64_MAX) || (high == given.low && low == INT64_MIN)) {
       add_limit(merged, Side::both, {symbol - (low == INT64_MIN ? high : low), Claim::Kind::zero});
@@ -225,14 +221,51 @@ class ClauseSolver {
   Vec<SolvedLine> lines_{arena_};
 };
 
+Vec<SolvedLine> solve_lines(AlgebraState& state, const Vec<SolvedLine>& lines) {
+  ClauseSolver solver(state);
+  for (const SolvedLine& line : lines) solver.add(line);
+  return solver.finish();
+}
+
+// A clause that has lost alternatives may have become a limit on one symbol.
+bool has_unmerged_limit(const Vec<SolvedLine>& lines) {
+  for (const SolvedLine& line : lines) {
+    if (!line.is_limit && limits_from(line.alternatives).exact) return true;
+  }
+  return false;
+}
+
+Vec<SolvedLine> lines_of(Arena& arena, std::span<const Clause> clauses) {
+  Vec<SolvedLine> lines(arena);
+  for (uint32_t i = 0; i < clauses.size(); ++i) {
+    Vec<Claim> alternatives(arena);
+    bool is_known = true;
+    for (const Relation& relation : clauses[i]) {
+      is_known = is_known && relation.value.known();
+      alternatives.push_back(claim_of(relation));
+    }
+    const SolvedLine line{arena.copy(alternatives.view()), arena.copy(std::span(&i, 1))};
+    if (is_known && !arena.failed()) lines.push_back(line);
+  }
+  return lines;
+}
+
 }  // namespace
 }  // namespace symbolic
 
 void solve_clauses(Algebra& algebra, std::span<const Clause> clauses, Vec<SolvedClause>& solved) {
+  constexpr int most_rounds = 3;
   if (!algebra.state() || clauses.empty()) return;
-  symbolic::ClauseSolver solver(*algebra.state());
-  for (size_t i = 0; i < clauses.size(); ++i) solver.add(clauses[i], static_cast<uint32_t>(i));
-  solver.finish(solved);
+  Arena& arena = algebra.arena();
+  Vec<symbolic::SolvedLine> lines = symbolic::lines_of(arena, clauses);
+  for (int round = 0; round < most_rounds && !arena.failed(); ++round) {
+    lines = symbolic::solve_lines(*algebra.state(), lines);
+    if (!symbolic::has_unmerged_limit(lines)) break;
+  }
+  for (const symbolic::SolvedLine& line : lines) {
+    const Clause clause = symbolic::keep_clause(arena, line.alternatives);
+    if (!arena.failed()) solved.push_back({clause, line.sources});
+  }
 }
 
 }  // namespace symshape::detail

@@ -114,6 +114,10 @@ void offer_floors(Cheapest& cheapest, const Division& parts, const Atom* floor) 
       cheapest.offer(multiples.whole * sign * (dividend - remainder) + parts.rest);
     }
     if (summand.is(0)) continue;
+    if (summand.is_constant() && parts.whole.varies() && sign.is_positive()) {  // a factor reads as it does alone
+      cheapest.offer(parts.whole * (intern_atom(AtomKind::shown_group, {floor->self + summand}) - summand) +
+                     parts.rest);
+    }
     for (const Poly folded : {variable_part(summand), summand}) {
       const Poly whole = intern_atom(AtomKind::shown_floor, {dividend + folded * sign * divisor, divisor});
       cheapest.offer(parts.whole * (whole * sign - folded) + parts.rest);

@@ -28,9 +28,11 @@ struct Undo {
   size_t fact = 0;
   const Atom* atom = nullptr;
   AtomFacts before;
+  uint32_t version = 0;  // of the facts after the change
 };
 
-enum class Operation : uint8_t { floor, maximum, minimum, zero, nonzero, nonnegative, select };
+/// The first three consult no fact.
+enum class Operation : uint8_t { add, subtract, multiply, floor, maximum, minimum, zero, nonzero, nonnegative, select };
 
 struct Memo {
   Operation operation;
@@ -49,6 +51,13 @@ class AlgebraState {
   std::span<const symbolic::Fact> recent_facts() const { return facts.view().subspan(first_recent_fact()); }
   size_t first_recent_fact() const { return facts.size() > consulted_facts ? facts.size() - consulted_facts : 0; }
 
+  /// Whether the facts of that moment are all among the current ones.
+  bool includes(Algebra::Mark moment) const {
+    return moment.trail == 0 ? moment.version == first_version
+                             : moment.trail <= trail.size() && trail[moment.trail - 1].version == moment.version;
+  }
+
+  static constexpr uint32_t first_version = 1;
   static constexpr size_t consulted_facts = 64;
   static constexpr int64_t least_tabled = -4;
   static constexpr int64_t tabled_constants = 72;
@@ -72,8 +81,8 @@ class AlgebraState {
 
   Vec<symbolic::Fact> facts{arena};
   Vec<symbolic::Undo> trail{arena};
-  uint32_t version = 1;
-  uint32_t last_version = 1;
+  uint32_t version = first_version;
+  uint32_t last_version = first_version;
 };
 
 namespace symbolic {

@@ -42,7 +42,7 @@ TEST_CASE("floors by constants") {
   expect("(h % 7)//8", "0");
   expect("(h + 4294967295)//4294967296", "1");
   for (const char* formula : {"7*x // 10", "x % 8", "(h - 1) // 2", "(a*b) % 6", "(h % 7)*(w % 7)",
-                              "((h - 3) // 2)*((w - 3) // 2)", "(h + w) // 2"}) {
+                              "((h - 3) // 2)*((w - 3) // 2)", "(h // 4 + 1)*(w // 4 + 1)", "(h + w) // 2"}) {
     expect_kept(formula);
   }
 }
@@ -91,6 +91,9 @@ TEST_CASE("residues simplify") {
   expect("h % 2 == 0 and h % 3 == 0", "h % 6", "0");
   expect("h % 4 == 1", "4*(h//4) + 1", "h");
   expect("h % 2 == 1", "h*w", "h*w");
+  expect("h % 32 in (0, 26, 28, 30)", "4*((h + 30)//32)", "(h + 7) // 8");
+  expect("h % 32 in (0, 26, 28, 30)", "(h + 1)//2", "h // 2");
+  expect("h % 32 in (0, 26, 28, 30)", "w*((h + 7)//8) - 2*w*((h + 14)//16)", "0");
 }
 
 TEST_CASE("equalities simplify") {
@@ -132,6 +135,7 @@ TEST_CASE("selections") {
   CHECK(select("a < b", "b", "a") == "max(a, b)");
   CHECK(select("x < 0", "0", "x") == "max(x, 0)");
   CHECK(select("k == 0", "2*k", "k") == "k");
+  CHECK(select("a >= 4", "7", "a // 4") == "7*min(1, max(0, a - 3))");
   CHECK(select("x == y", "x", "y") == "y");
   CHECK(select("a % 2 == 1", "a + 1", "a") == "2*((a + 1) // 2)");
 }

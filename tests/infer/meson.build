@@ -6,13 +6,21 @@ infer_test_sources = files(
   'engine_test.cpp',
   'indexing_test.cpp',
   'matrices_test.cpp',
+  'networks_test.cpp',
   'reduction_test.cpp',
   'reshaping_test.cpp',
   'resizing_test.cpp',
+  'signal_test.cpp',
   'slicing_test.cpp',
   'windows_test.cpp',
   'support.cpp',
 )
+if get_option('rules_microsoft')
+  infer_test_sources += files('microsoft_test.cpp')
+endif
+if get_option('rules_aten')
+  infer_test_sources += files('aten_test.cpp')
+endif
 
 infer_tests = executable(
   'infer-tests', infer_test_sources,

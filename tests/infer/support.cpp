@@ -74,6 +74,17 @@ std::string y_of(int opset, std::string_view inputs, std::string_view nodes) {
   return graph_of(opset, inputs, nodes)["y"];
 }
 
+std::string outputs_of(int opset, std::string_view inputs, std::string_view nodes) {
+  const Inferred graph = graph_of(opset, inputs, nodes);
+  if (!graph.errors().empty()) return graph.errors();
+  std::string all = graph["y"];
+  for (size_t i = 0; i < graph.model().value_count(); ++i) {
+    const std::string_view name = graph.model().value(i).name();
+    if (name == "z" || name == "w" || name == "u") all += "; " + graph[name];
+  }
+  return all;
+}
+
 void check_error(int opset, std::string_view inputs, std::string_view nodes, std::string_view words) {
   const std::string errors = graph_of(opset, inputs, nodes).errors();
   INFO(std::string(nodes), " gave: ", errors);

@@ -48,6 +48,8 @@ std::string model_text(int opset, std::string_view graph);
 /// The type of `y` in a graph of these inputs and nodes, or the errors: `y_of(17, "float[n] x", "y = Relu(x)")`.
 /// Initializers may follow the inputs after a `|`: "float[n, 4] x | int64[1] axes = {0}".
 std::string y_of(int opset, std::string_view inputs, std::string_view nodes);
+/// The types of those of `y`, `z`, `w` and `u` that the graph has, joined by "; ", or the errors.
+std::string outputs_of(int opset, std::string_view inputs, std::string_view nodes);
 /// The same graph, whole.
 Inferred graph_of(int opset, std::string_view inputs, std::string_view nodes, const Options& options = {});
 

@@ -14,7 +14,13 @@ Dims broadcast_inputs(Context& op) {
 }
 
 Dims require_shape(Context& op, const Input& input, const Dims& expected) {
-  return input ? op.merge(input.dims(expected.size()), expected, "an input's dims and the expected ones") : expected;
+  if (!input) return expected;
+  const Dims dims = input.dims(expected.size());
+  for (int64_t axis = 0; axis < dims.size(); ++axis) {
+    if ((dims[axis] - expected[axis]).constant().value_or(0) == 0) continue;
+    input.fail() << "has " << dims[axis] << " on axis " << axis << ", but must have " << expected[axis];
+  }
+  return op.merge(dims, expected, "an input's dims and the expected ones");
 }
 
 Dims require_shape(Context& op, const Input& input, std::initializer_list<Operand> expected) {

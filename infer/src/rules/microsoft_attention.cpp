@@ -88,6 +88,8 @@ Heads read_heads(Context& op, int64_t heads) {
 
 // `first_past` is the index of the past key; the past value and the past's length follow it.
 void multi_head(Context& op, int64_t first_past, int64_t mask, bool shares_buffer) {
+  // Beside half-precision operands, the model chooses the scores' type by declaring it.
+  if (op.input(0).dtype() == DataType::float32) op.output(3).set_dtype(DataType::float32);
   for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set_rank(i == 0 ? 3 : 4);
   const int64_t heads = op.positive("num_heads");
   const auto [batch, length, keys, key_size, value_size] = read_heads(op, heads);
@@ -153,7 +155,7 @@ void decoder_attention(Context& op) {
   op.output(0).set_shape({length, batch, hidden});
   const int64_t heads = op.positive("num_heads");
   const Expr is_static = op.input(8).scalar();
-  const Expr continues = op.input(9).scalar() * op.input(10).scalar();
+  const Expr continues = op.product(op.dims({op.input(9).scalar(), op.input(10).scalar()}));
   const Expr past = op.input(6) ? op.input(6).dim(2) : Expr();
   Expr cached;
   if (is_static.is(0)) cached = continues.is(0) ? length : continues * past + length;
@@ -179,7 +181,10 @@ void remove_padding(Context& op) {
   op.output(3).set_shape({1});
 }
 
-void restore_padding(Context& op) { op.output(0).set_shape(op.input(1).dims(2) + op.input(0).dims(2).slice(1)); }
+void restore_padding(Context& op) {
+  const auto [batch, length] = op.input(1).dims<2>();
+  op.output(0).set_shape({batch, length, op.input(0).dims<2>()[1]});
+}
 
 void relative_position_bias(Context& op) {
   op.output(0).set_shape({1, op.input(0).dims<2>()[1], op.input(1).scalar(), op.input(2).scalar()});
@@ -193,7 +198,8 @@ void gated_position_bias(Context& op) {
 void cached_rotary_embedding(Context& op) {
   same_shape(op);
   if (op.flag("is_packed_batching")) return;
-  op.require_at_most(op.input(0).dim(-2), op.input(2).dim(0), "the sequence's length");
+  const Expr length = op.input(0).dim(-2);
+  op.require_at_most(length, op.input(2).dim(0), "the sequence's length");
 }
 
 void gemma_rotary_embedding(Context& op) {
@@ -257,11 +263,11 @@ constexpr Row microsoft_attention_rows[] = {
      "num_heads:int", quantized_attention},
     {"MultiHeadAttention", 1, latest,
      "query key? value? bias? key_padding_mask? attention_bias? past_key? past_value? past_sequence_length? "
-     "cache_indirection? -> $0 $0? $0? $0?",
+     "cache_indirection? -> $0 $0? $0? _?",
      "num_heads:int", multi_head_attention},
     {"DecoderMaskedMultiHeadAttention", 1, latest,
      "query key? value? mask_index? attention_bias? past_key? past_value? past_sequence_length? beam_width? "
-     "cache_indirection? bias? -> $0 $0? $0? $0?",
+     "cache_indirection? bias? -> $0 $0? $0? _?",
      "num_heads:int past_present_share_buffer:int", decoder_multi_head},
     {"GroupQueryAttention", 1, latest,
      "query key? value? past_key? past_value? seqlens_k total_sequence_length cos_cache? sin_cache? position_ids? "

@@ -28,7 +28,8 @@ void skip_layer_norm(Context& op) {
   op.output(3).set_shape_of(op.input(0));
   Dims dims = op.input(0).dims_at_least(2);
   for (int64_t i = 2; i < op.input_count(); ++i) require_shape(op, op.input(i), {dims[-1]});
-  if (op.input(1).has_rank()) op.require_broadcasts_to(op.input(1).dims(), dims, "the skipped input");
+  // ONNX Runtime cycles through the skipped input, whatever its batch size.
+  if (op.input(1).has_rank()) op.require_broadcasts_to(op.input(1).dims().slice(-2), dims, "the skipped input");
   dims[-1] = op.constant(1);
   op.output(1).set_shape(dims);
   op.output(2).set_shape(dims);
@@ -125,7 +126,11 @@ void convolve_in(Context& op, Layout layout, const Dims& weights, int64_t bias) 
 
 void fused_conv(Context& op) { convolve_in(op, Layout::channels_first, op.input(1).dims_at_least(3), 2); }
 void fused_nhwc_conv(Context& op) { convolve_in(op, Layout::channels_last, op.input(1).dims_at_least(3), 2); }
-void laid_out_conv(Context& op) { convolve_in(op, layout_of(op), op.input(3).dims_at_least(3), 8); }
+
+void laid_out_conv(Context& op) {
+  const Layout layout = layout_of(op);
+  convolve_in(op, layout, op.input(3).dims_at_least(3), 8);
+}
 
 // Its weights have their channels last too.
 void nhwc_conv(Context& op) {

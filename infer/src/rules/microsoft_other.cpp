@@ -12,7 +12,8 @@ void pairwise_distances(Context& op) {
 
 void inverse(Context& op) {
   same_shape(op);
-  op.merge(op.input(0).dim(-1), op.input(0).dim(-2), "the matrix's dims");
+  const Dims dims = op.input(0).dims_at_least(2);
+  op.merge(dims[-1], dims[-2], "the matrix's dims");
 }
 
 void complex_product(Context& op) { broadcast_inputs(op); }

@@ -11,7 +11,7 @@ void layer_normalization(Context& op) {
   const int64_t axis = op.input(0).axis(op.integer("axis"));
   const Expr normalized = op.product(dims.slice(axis));
   for (int64_t i = 1; i < op.input_count(); ++i) {
-    // Runtimes also take a parameter of any shape that has one element for each normalised one.
+    // Some runtimes also take a parameter of any shape that has one element for each normalised one.
     const Input parameter = op.input(i);
     if (!parameter.has_rank() || op.proves(equal(parameter.count(), normalized))) continue;
     op.require_broadcasts_to(parameter.dims(), dims, i == 1 ? "the scale" : "the bias");

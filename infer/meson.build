@@ -49,6 +49,16 @@ infer_sources = files(
   'src/rules/reduction.cpp',
   'src/rules/reshaping.cpp',
   'src/rules/slicing.cpp',
+  'src/rules/branching.cpp',
+  'src/rules/containers.cpp',
+  'src/rules/joining.cpp',
+  'src/rules/loop_condition.cpp',
+  'src/rules/looping.cpp',
+  'src/rules/members.cpp',
+  'src/rules/preview.cpp',
+  'src/rules/recurrence.cpp',
+  'src/rules/sequence_map.cpp',
+  'src/rules/subgraph.cpp',
 )
 
 microsoft_sources = files(
@@ -62,6 +72,7 @@ aten_sources = files(
 )
 
 ml_sources = files(
+  'src/rules/ml.cpp',
 )
 
 if get_option('rules_microsoft')

@@ -26,6 +26,13 @@ struct Extent {
   bool known() const { return low.known() && high.known(); }
 };
 
+/// The members of a sequence, as the pieces that a tensor was cut into.
+struct Pieces {
+  int64_t axis = -1;  // negative if they are not
+  Expr total;         // the sum of their sizes on that axis
+  Expr each;          // if known, the size of all but the last, which is no larger
+};
+
 /// Each part is optional.
 struct Contents {
   // A constant is read when a rule first asks, which fills `elements` or `unreadable`.
@@ -38,6 +45,7 @@ struct Contents {
 
   Expr length = {};                            // of a sequence; 0 or 1 for an optional
   std::span<const Known* const> members = {};  // if the length is that constant, what is known of each
+  const Pieces* pieces = nullptr;
 };
 
 bool is_integer(DataType dtype);  // bool included

@@ -247,6 +247,8 @@ class Context {
   const Row* row() const { return signature_.row; }
   /// A required graph attribute; `none` after an error or after giving up.
   GraphId graph(std::string_view attribute);
+  /// A subgraph's value or a container's member, to be read as an input is. Errors blame this attribute.
+  Input view(const Known* known, std::string_view attribute = "body") { return {*this, known, -1, attribute}; }
   /// Says that the results depend on more than the operator, the attributes and the inputs.
   void make_unrepeatable() { is_repeatable_ = false; }
   bool is_repeatable() const { return is_repeatable_; }

@@ -42,6 +42,8 @@ struct Dispatch {
   bool resolved = false;
 };
 
+struct LoopNest;
+
 class Engine {
  public:
   Engine(const Memory& memory, const ModelData& model_data, const Options& given);
@@ -88,6 +90,7 @@ class Engine {
   Vec<const Known*> values{arena};      // by ValueId; null until inferred, and for a function's absent input
   Vec<GraphId> inferred_graphs{arena};  // those whose values hold; trial passes are taken off again
   const Call* call = nullptr;
+  LoopNest* loop_nest = nullptr;  // null outside all loops
 
  private:
   friend class Scope;
@@ -105,7 +108,7 @@ class Engine {
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
   NodeCache cache_{arena};
   Vec<Relation> escapes_{arena};  // if one holds, the current node does not run
-  bool conditional_ = false;      // contents decide whether it runs
+  uint32_t conditional_ = 0;      // how many of its scopes run only if contents say so
   uint32_t depth_ = 0;
   uint64_t visits_left_ = 0;
   size_t requirements_when_undecided_ = SIZE_MAX;

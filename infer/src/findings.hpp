@@ -23,7 +23,7 @@ struct Origin {
 struct RequirementRecord {
   NodeId node = none;
   Clause clause;             // with an alternative for each condition on sizes under which the node does not run
-  bool conditional = false;  // contents decide whether the node runs
+  uint32_t conditional = 0;  // how many of the enclosing scopes run only if contents say so
 };
 
 struct AssumptionRecord {

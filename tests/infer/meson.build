@@ -13,6 +13,12 @@ infer_test_sources = files(
   'signal_test.cpp',
   'slicing_test.cpp',
   'windows_test.cpp',
+  'branching_test.cpp',
+  'calls_test.cpp',
+  'containers_test.cpp',
+  'looping_test.cpp',
+  'ml_test.cpp',
+  'preview_test.cpp',
   'support.cpp',
 )
 if get_option('rules_microsoft')

@@ -18,6 +18,15 @@ std::span<const Family* const> families() {
       &selection_rules,
       &resizing_rules,
       &reduction_rules,
+      &branching_rules,
+      &looping_rules,
+      &containers_rules,
+      &sequence_map_rules,
+      &preview_rules,
+      &training_rules,
+#ifndef SYMSHAPE_NO_ML
+      &ml_rules,
+#endif
 #ifndef SYMSHAPE_NO_MICROSOFT
       &microsoft_attention_rules,
       &microsoft_fused_rules,

@@ -18,6 +18,15 @@ extern const Family resizing_rules;
 extern const Family reduction_rules;
 extern const Family reshaping_rules;
 extern const Family slicing_rules;
+extern const Family branching_rules;
+extern const Family looping_rules;
+extern const Family containers_rules;
+extern const Family sequence_map_rules;
+extern const Family preview_rules;
+extern const Family training_rules;  // in preview.cpp
+
+// Left out with SYMSHAPE_NO_ML.
+extern const Family ml_rules;
 
 // Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft_other.cpp.
 extern const Family microsoft_attention_rules;

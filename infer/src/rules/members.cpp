@@ -1,0 +1,89 @@
+#include "rules/members.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// Among more members, a choice by formula would be too long to be of use.
+constexpr size_t most_members_chosen_from = 16;
+
+}  // namespace
+
+Sequence::Sequence(Context& op, int64_t input_index) : op_(op), known_(op.input(input_index).known()) {
+  const bool fits = known_ && (known_->type->kind == TypeKind::sequence || known_->type->kind == TypeKind::unknown);
+  if (fits) return;
+  op.input(input_index).fail() << "must be a sequence";
+  known_ = &unknown_type.plain;
+}
+
+Expr Sequence::length() const { return op_.algebra().simplify(length_of(known_)); }
+
+bool Sequence::has_members() const {
+  if (!listed_members(known_).empty() || length().is(0)) return true;
+  const int64_t count = length().constant().value_or(-1);
+  if (count < 0 || count > most_listed_members || !element()->has_rank) return false;
+  const int64_t cut_axis = pieces() && pieces()->each.known() ? pieces()->axis : -1;
+  int64_t axis = 0;
+  for (const Expr dim : element()->dims) {
+    if (axis++ != cut_axis && !dim.known()) return false;
+  }
+  return true;
+}
+
+Knowns Sequence::members() const {
+  Knowns all(op_.engine().arena, listed_members(known_));
+  const int64_t count = all.empty() && has_members() ? length().constant().value_or(0) : 0;
+  for (int64_t i = 0; i < count; ++i) all.push_back(at(op_.constant(i)));
+  return all;
+}
+
+GapId Sequence::gap() const {
+  if (known_->gap != none) return known_->gap;
+  return element()->has_rank
+             ? op_.engine().add_gap(Reason::contents, op_.node_id(), "the members of a sequence may differ in size")
+             : op_.engine().add_gap(Reason::undecided, op_.node_id(), "the members of a sequence may differ in rank");
+}
+
+const Known* Sequence::at(Expr position) const {
+  const std::span<const Known* const> listed = listed_members(known_);
+  const int64_t place = position.constant().value_or(-1);
+  if (place >= 0 && place < std::ssize(listed)) return listed[static_cast<size_t>(place)];
+  if (!listed.empty() && listed.size() <= most_members_chosen_from) {
+    const Known* chosen = listed.back();
+    for (size_t i = listed.size() - 1; i-- > 0;) {
+      const Expr is_this = op_.algebra().indicator(equal(position, static_cast<int64_t>(i)));
+      const auto first_unused = static_cast<SymbolId>(op_.algebra().symbol_count());
+      chosen = Join(op_, is_this, first_unused, "the positions in a sequence").of(listed[i], chosen);
+    }
+    return chosen;
+  }
+
+  GapId cause = element()->has_rank || element()->is_container() ? known_->gap : gap();
+  if (element()->is_container()) return op_.engine().known(element(), nullptr, cause);
+  const TypeNode* type = op_.types().with_dims(element(), [&](Expr dim, size_t axis) {
+    const Pieces cut = pieces() && std::cmp_equal(pieces()->axis, axis) ? *pieces() : Pieces();
+    const Expr size = dim.known() ? dim : min(cut.each, cut.total - cut.each * position);
+    if (size.known()) return size;
+    if (cause == none) cause = gap();
+    return opaque_size(op_, cause, {}, cut.each.known() ? min(cut.each, cut.total) : cut.total);
+  });
+  return op_.engine().known(type, nullptr, cause);
+}
+
+const Known* sequence_of(Context& op, const TypeNode* element, const Contents& contents, GapId gap) {
+  Engine& engine = op.engine();
+  return engine.known(op.types().container(TypeKind::sequence, element), engine.arena.make<Contents>(contents), gap);
+}
+
+const Known* sequence_of(Context& op, const Knowns& members) {
+  const TypeNode* element = members.empty() ? &unknown_type : members[0]->type;
+  GapId gap = none;
+  for (const Known* member : members) {
+    element = common_type(op, element, member->type);
+    if (gap == none) gap = type_gap(member);
+  }
+  Contents contents{.length = op.constant(members.size())};
+  if (members.size() <= most_listed_members) contents.members = op.engine().arena.copy(members.view());
+  return sequence_of(op, element, contents, gap);
+}
+
+}  // namespace symshape::detail

@@ -45,6 +45,7 @@ bool Learner::learn_clause(std::span<const Claim> alternatives) {
 
 bool Learner::revisit_clause(size_t index) {
   const std::span<const Claim> before = state_.facts[index].alternatives;
+  if (!state_.spend(before.size())) return true;
   Vec<Claim> open(state_.arena);
   for (const Claim& claim : before) {
     if (add_alternative(open, claim) == Answer::yes) {
@@ -77,11 +78,12 @@ bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives) {
   return learner.learn_clause(alternatives) && learner.revisit_clauses();
 }
 
-void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives) {
+void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses) {
   if (alternatives.size() > most_pruned_alternatives) return;
   for (size_t i = alternatives.size(); i-- > 0 && alternatives.size() > 1;) {
     const Trial trial(state);
-    bool is_idle = !learn(alternatives[i]);
+    Learner learner(state);
+    bool is_idle = !learner.learn(alternatives[i]) || (through_clauses && !learner.revisit_clauses());
     for (size_t j = 0; j < alternatives.size() && !is_idle; ++j)
       is_idle = j != i && decide(alternatives[j]) == Answer::yes;
     if (is_idle) alternatives.erase(i);
@@ -100,7 +102,7 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
     if (!relation.value.known() || add_alternative(open, claim_of(relation)) == Answer::yes) return {};
   }
   if (follows_from_known_clause(state, open)) return {};
-  prune_alternatives(state, open);
+  prune_alternatives(state, open, false);
   const Algebra::Mark before = mark_facts(state);
   const bool consistent = learn_clause(state, open.view());
   const Clause kept = consistent ? keep_clause(state.arena, open.view()) : Clause();

@@ -36,7 +36,11 @@ Division take_out_multiples(Poly poly, Integer divisor) {
   }
   whole.add(quotient(arena, poly->constant, divisor));
   const Poly multiples = whole.finish();
-  return {multiples, poly - multiples * divisor};
+  if (multiples.is(0)) return {multiples, poly};
+  Sum rest(*poly->state);
+  rest.add(poly);
+  rest.add(multiples, -divisor);
+  return {multiples, rest.finish()};
 }
 
 // A coefficient of c/2 is its own negation, so the first other one decides.

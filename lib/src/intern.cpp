@@ -80,12 +80,12 @@ int compare_monomials(const Monomial* a, const Monomial* b) {
   return compare_atoms(a->atoms[i], b->atoms[i]);
 }
 
-Poly constant(AlgebraState& state, Integer value) {
+Poly intern_constant(AlgebraState& state, Integer value) {
   const int64_t small = value.clamped();
   constexpr int64_t first = AlgebraState::least_tabled;
   if (small < first || small >= first + AlgebraState::tabled_constants) return intern_sum(state, value, {});
   Poly& entry = state.constants[small - first];
-  if (!entry || state.arena.failed()) entry = intern_sum(state, value, {});
+  entry = intern_sum(state, value, {});
   return entry;
 }
 

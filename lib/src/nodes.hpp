@@ -158,6 +158,7 @@ struct ExprNode {
     Proof nonzero = Proof::untried;
     bool has_interval = false;
     symbolic::Poly simplified;
+    symbolic::Poly polished;
     Interval interval;
   };
   mutable Cache cache;

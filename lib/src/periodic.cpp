@@ -37,6 +37,8 @@ int64_t period_of(Poly poly) {
   return period * poly->summary.weight <= most_walked_leaves ? period : 0;
 }
 
+bool afford_walk(Poly poly, int64_t period) { return poly->state->spend(static_cast<uint64_t>(period / 16)); }
+
 Integer ceiling_quotient(Arena& arena, Integer a, Integer b) { return -quotient(arena, -a, b); }
 
 // The integers from `first` to `last`.
@@ -70,7 +72,7 @@ std::optional<Survey> survey(Claim claim, const Atom* symbol, Interval range, bo
   const Residues* residues = symbol->facts.residues;
   const int64_t period = joint_period(period_of(claim.value), residues ? residues->modulus() : 1);
   const auto rise = period != 0 ? rise_over(claim.value, period) : std::nullopt;
-  if (!rise) return std::nullopt;
+  if (!rise || !afford_walk(claim.value, period)) return std::nullopt;
   const Integer low = Integer::exactly(arena, range.low);
   Survey result;
   result.rise = *rise;
@@ -118,7 +120,8 @@ const Residues* residues_from(std::span<const Claim> clause) {
     period = joint_period(period, period_of(claim.value));
     if (period == 0 || rise_over(claim.value, period) != 0) return nullptr;
   }
-  if (period * static_cast<int64_t>(clause.size()) > most_walked_leaves) return nullptr;
+  if (period * static_cast<int64_t>(clause.size()) > most_walked_leaves || !afford_walk(clause[0].value, period))
+    return nullptr;
   Arena& arena = arena_of(clause[0].value);
   const std::span<bool> allowed = arena.make_array<bool>(static_cast<size_t>(period));
   for (size_t i = 0; i < allowed.size(); ++i) {

@@ -88,7 +88,11 @@ void Sum::add(Poly poly, Integer factor, const Monomial* monomial) {
 }
 
 Poly operator+(Poly a, Poly b) { return a.is_constant() ? b + a->constant : add_multiple(a, b, 1); }
-Poly operator-(Poly a, Poly b) { return a && a == b ? constant(*a->state, 0) : add_multiple(a, b, -1); }
+
+Poly operator-(Poly a, Poly b) {
+  if (b.is_constant()) return a - b->constant;
+  return a && a == b ? constant(*a->state, 0) : add_multiple(a, b, -1);
+}
 
 Poly operator+(Poly a, Integer b) {
   if (!a || b.is(0)) return a;

@@ -14,7 +14,12 @@ int compare_atoms(const Atom* a, const Atom* b);
 /// By degree, then lexicographic, so that multiplying keeps the order.
 int compare_monomials(const Monomial* a, const Monomial* b);
 
-Poly constant(AlgebraState& state, Integer value);
+Poly intern_constant(AlgebraState& state, Integer value);
+inline Poly constant(AlgebraState& state, Integer value) {
+  const uint64_t index = static_cast<uint64_t>(value.clamped()) - static_cast<uint64_t>(AlgebraState::least_tabled);
+  const bool is_tabled = index < AlgebraState::tabled_constants && state.constants[index] && !state.arena.failed();
+  return is_tabled ? state.constants[index] : intern_constant(state, value);
+}
 /// The terms are in order, and none is zero.
 Poly intern_sum(AlgebraState& state, Integer constant, std::span<const Term> terms);
 /// The atoms are in order. Null on failure.

@@ -10,7 +10,9 @@ using Proof = ExprNode::Cache::Proof;
 class Prover {
  public:
   explicit Prover(Poly question)
-      : state_(*question->state), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {}
+      : state_(*question->state), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {
+    state_.allowance += AlgebraState::steps_per_question;
+  }
 
   bool nonnegative(Poly poly) {
     if (!poly) return false;
@@ -19,18 +21,18 @@ class Prover {
     const Claim goal = symbolic::nonnegative(poly);
     // Without cases and products, removing an atom costs less than trying every point.
     const bool is_straight = !poly->summary.has(Summary::not_periodic);
-    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute(goal, is_straight ? 2 : SampleValues::points))
+    if (nesting.too_deep() || !spend_on(poly) || witnesses_.find(goal, false, is_straight ? 2 : SampleValues::points))
       return false;
     if (const Poly tight = tighten(poly); tight != poly) return nonnegative(tight);
     if (by_atom(poly, deepest_atom(poly))) return true;
     if (poly->summary.depth == 0 && hypotheses_.empty() && state_.facts.empty()) return false;
-    return !(is_straight && witnesses_.refute(goal)) && (by_inequalities(poly) || by_walking(poly));
+    return !(is_straight && witnesses_.find(goal, false)) && (by_inequalities(poly) || by_walking(poly));
   }
 
   bool nonzero(Poly poly) {
     if (!poly.varies()) return poly && !poly.is(0);
     const Nesting nesting(state_);
-    if (nesting.too_deep() || !spend_on(poly) || witnesses_.refute({poly, Claim::Kind::nonzero})) return false;
+    if (nesting.too_deep() || !spend_on(poly) || witnesses_.find({poly, Claim::Kind::nonzero}, false)) return false;
     if (nonnegative(poly - 1) || nonnegative(-poly - 1)) return true;
     const Atom* atom = atom_with_cases(poly);
     return atom && by_cases(poly, atom, &Prover::nonzero);
@@ -42,7 +44,7 @@ class Prover {
   // A long formula counts as several steps.
   bool spend_on(Poly poly) {
     const auto cost = static_cast<uint32_t>(1 + poly->terms.size() / 4);
-    steps_ = steps_ > cost ? steps_ - cost : 0;
+    steps_ = steps_ > cost && state_.spend(cost) ? steps_ - cost : 0;
     return steps_ > 0;
   }
 
@@ -198,9 +200,12 @@ bool find_nonzero_proof(Poly poly) {
   const Interval range = rough_interval(poly);
   if (range.low > 0 || range.high < 0 || !divides(arena_of(poly), content(poly), poly->constant)) return true;
   const Claim claim{poly, Claim::Kind::nonzero};
-  if (Witnesses(poly).refute(claim)) return false;
+  Witnesses witnesses(poly);
+  if (witnesses.find(claim, false)) return false;
   if (is_known_disequality(poly) || has_nonzero_factors(poly)) return true;
-  if (prove_nonnegative(poly - 1) || prove_nonnegative(-poly - 1)) return true;
+  const bool is_positive_somewhere = witnesses.find(nonnegative(poly), true);
+  if (!witnesses.find(nonnegative(poly), false) && prove_nonnegative(poly - 1)) return true;
+  if (!is_positive_somewhere && prove_nonnegative(-poly - 1)) return true;
   if (periodic_symbol(poly)) return decide_by_walking(claim) == Answer::yes;
   return atom_with_cases(poly) && Prover(poly).nonzero(poly);
 }
@@ -264,11 +269,14 @@ Answer decide(Claim claim) {
   if (value.is_constant()) return is_satisfied(claim.kind, value->constant.clamped()) ? Answer::yes : Answer::no;
   if (claim.kind == Claim::Kind::nonnegative) {
     if (prove_nonnegative(value)) return Answer::yes;
-    return prove_nonnegative(-value - 1) ? Answer::no : Answer::unknown;
+    return !Witnesses(value).find(nonnegative(value), true) && prove_nonnegative(-value - 1) ? Answer::no
+                                                                                             : Answer::unknown;
   }
   const bool wants_zero = claim.kind == Claim::Kind::zero;
   if (prove_nonzero(value)) return wants_zero ? Answer::no : Answer::yes;
-  if (prove_nonnegative(-value) && prove_nonnegative(value)) return wants_zero ? Answer::yes : Answer::no;
+  const bool is_zero = !Witnesses(value).find({value, Claim::Kind::zero}, false) && prove_nonnegative(-value) &&
+                       prove_nonnegative(value);
+  if (is_zero) return wants_zero ? Answer::yes : Answer::no;
   return Answer::unknown;
 }
 

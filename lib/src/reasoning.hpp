@@ -74,7 +74,8 @@ class Witnesses {
 
   /// Keeps the points where a hypothesis is not negative.
   void restrict_to(Poly hypothesis);
-  bool refute(Claim claim, int points = SampleValues::points);
+  /// Whether the claim has this truth at one of the first so many points.
+  bool find(Claim claim, bool truth, int points = SampleValues::points);
 
  private:
   bool meets_facts(int point);
@@ -141,8 +142,8 @@ bool learn(Claim claim);
 /// The alternatives are reduced and undecided.
 bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives);
 Lesson assume_clause(AlgebraState& state, Clause clause);
-/// Drops alternatives that contradict the facts or imply another one.
-void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives);
+/// Drops alternatives that contradict the facts or imply another one. Consulting the known clauses too is slower.
+void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses);
 /// A copy in the arena.
 Clause keep_clause(Arena& arena, std::span<const Claim> alternatives);
 

@@ -38,7 +38,10 @@ ShiftedFloor coarser_candidate(const ShiftedFloor& fine, int64_t divisor) {
 
 }  // namespace
 
-Poly ShiftedFloor::poly() const { return floor_by(symbol->self + offset, divisor); }
+Poly ShiftedFloor::poly() const {
+  if (divisor == 1) return symbol->self;
+  return intern_atom(AtomKind::floor, {symbol->self + offset, constant(*symbol->self->state, divisor)});
+}
 
 ShiftedFloor as_shifted_floor(const Atom* atom) {
   if (!atom->is_floor_by_constant() || atom->summary.depth != 1 || atom->arguments[0]->terms.size() != 1) return {};

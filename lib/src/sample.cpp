@@ -130,9 +130,9 @@ void Witnesses::restrict_to(Poly hypothesis) {
   }
 }
 
-bool Witnesses::refute(Claim claim, int points) {
+bool Witnesses::find(Claim claim, bool truth, int points) {
   for (int point = 0; point < points; ++point) {
-    if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, false) && meets_facts(point)) return true;
+    if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, truth) && meets_facts(point)) return true;
   }
   return false;
 }

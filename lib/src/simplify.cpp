@@ -11,16 +11,23 @@ Vec<Poly> map_arguments(const Atom* atom, Image image) {
   return arguments;
 }
 
+// Only floor_by() makes floors by constants, so one whose dividend is unchanged is still in the normal form.
+bool is_settled_floor(const Atom* atom) {
+  return atom->is_floor_by_constant() && !atom->summary.has(Summary::cases) &&
+         simplify(atom->arguments[0]) == atom->arguments[0];
+}
+
 Poly simplify_atom_afresh(const Atom* atom) {
   AlgebraState& state = *atom->self->state;
   if (atom->facts.replacement) return simplify(atom->facts.replacement);
   const Interval range = interval_of(atom);
   if (range.low == range.high && range.high != INT64_MAX) return constant(state, range.low);
   if (const ShiftedFloor floor = as_shifted_floor(atom); floor.symbol) return coarsest_form(floor);
+  if (is_settled_floor(atom)) return atom->self;
   if (!atom->is_symbol()) return rebuild(atom, map_arguments(atom, simplify).view());
   const Residues* residues = atom->facts.residues;
   if (!residues || residues->count != 1) return atom->self;
-  return floor_by(atom->self, residues->modulus()) * residues->modulus() + residues->first;
+  return ShiftedFloor{atom, 0, residues->modulus()}.poly() * residues->modulus() + residues->first;
 }
 
 Poly simplify_atom(const Atom* atom) {
@@ -31,6 +38,15 @@ Poly simplify_atom(const Atom* atom) {
     if (const Poly result = simplify_atom_afresh(atom)) atom->simplified = result;
   }
   return atom->simplified;
+}
+
+bool has_plain_atoms(Poly poly) {
+  for (const Term& term : poly->terms) {
+    for (const Atom* atom : term.monomial->atoms) {
+      if (simplify_atom(atom) != atom->self) return false;
+    }
+  }
+  return true;
 }
 
 // Subtracts the multiple of an equality that removes the multiples of its rewritten term.
@@ -70,8 +86,7 @@ Poly restore_in_arguments(const Atom* atom) {
   if (atom->is_symbol()) return atom->self;
   const Vec<Poly> arguments = map_arguments(atom, restore_symbols);
   if (arguments.arena().failed()) return {};
-  if (arguments[0] != atom->arguments[0] && atom->is_floor_by_constant())
-    return floor_by(arguments[0], atom->divisor());
+  if (atom->is_floor_by_constant()) return floor_by(arguments[0], atom->divisor());
   return intern_atom(atom->kind, arguments.view());
 }
 
@@ -143,7 +158,7 @@ Poly simplify(Poly poly) {
   const Nesting nesting(*poly->state);
   if (nesting.too_deep()) return poly;
   cache.simplified = poly;  // ends a cycle of rewrites
-  const Poly next = fold_halves(apply_rewrites(map_atoms(poly, simplify_atom)));
+  const Poly next = fold_halves(apply_rewrites(has_plain_atoms(poly) ? poly : map_atoms(poly, simplify_atom)));
   if (next && next != poly) cache.simplified = simplify(next);
   return cache.simplified;
 }
@@ -157,6 +172,11 @@ Poly restore_symbols(Poly simplified) {
   return restored ? restored : simplified;
 }
 
-Poly polish(Poly poly) { return restore_symbols(simplify(poly)); }
+Poly polish(Poly poly) {
+  if (!poly.varies()) return poly;
+  ExprNode::Cache& cache = cache_of(poly);
+  if (!cache.polished) cache.polished = restore_symbols(simplify(poly));
+  return cache.polished;
+}
 
 }  // namespace symshape::detail::symbolic

@@ -35,6 +35,16 @@ struct MergedLimits {
   size_t last = 0;
 };
 
+bool may_divide_by_zero(Poly poly) {
+  for (const Atom* atom : atoms_of(poly)) {
+    if (atom->kind == AtomKind::floor && !prove_nonzero(atom->arguments[1])) return true;
+    for (const Poly argument : atom->arguments) {
+      if (may_divide_by_zero(argument)) return true;
+    }
+  }
+  return false;
+}
+
 class ClauseSolver {
  public:
   explicit ClauseSolver(AlgebraState& state) : state_(state), arena_(state.arena) {}
@@ -45,7 +55,10 @@ class ClauseSolver {
     for (const MergedLimits& merged : merged_) add_limit_lines(merged);
     polish_others();
     if (lines_.size() <= most_compared_lines) {
-      for (size_t i = lines_.size(); i-- > 0;) compare_with_others(lines_[i]);
+      const bool keeps_limits = needs_limits();
+      for (size_t i = lines_.size(); i-- > 0;) {
+        if (!keeps_limits || !lines_[i].is_limit) compare_with_others(lines_[i]);
+      }
     }
     Vec<SolvedLine> kept(arena_);
     for (const SolvedLine& line : lines_) {
@@ -185,6 +198,16 @@ class ClauseSolver {
     }
   }
 
+  // The limits come first, so they can keep a later line's divisor from being 0.
+  bool needs_limits() const {
+    for (const SolvedLine& line : lines_) {
+      for (const Claim& claim : line.alternatives) {
+        if (!line.is_limit && may_divide_by_zero(claim.value)) return true;
+      }
+    }
+    return false;
+  }
+
   void compare_with_others(SolvedLine& line) {
     // Of a symbol's limits, only the residues can imply another one.
     const auto is_related = [&](const SolvedLine& other) {
@@ -202,7 +225,7 @@ class ClauseSolver {
     }
     if (!line.is_limit) {
       Vec<Claim> alternatives(arena_, line.alternatives);
-      prune_alternatives(state_, alternatives);
+      prune_alternatives(state_, alternatives, true);
       line.alternatives = arena_.copy(alternatives.view());
     }
     for (const Claim& claim : line.alternatives) line.is_dropped = line.is_dropped || !learn(negated(claim));

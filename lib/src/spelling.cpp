@@ -104,9 +104,10 @@ void offer_extrema(Cheapest& cheapest, const Division& parts, const Atom* max0) 
 void offer_floors(Cheapest& cheapest, const Division& parts, const Atom* floor) {
   const Poly divisor = floor->arguments[1];
   const Poly summand = divide(parts.rest, parts.whole).whole;
-  const Division multiples = divide(parts.whole, divisor);
+  const Division multiples = parts.rest.varies() ? divide(parts.whole, divisor) : Division();
   for (const Integer sign : {1, -1}) {
-    if (sign.is_negative() && declared_interval(divisor).low < 1) break;
+    const bool may_turn = parts.rest.varies() || parts.whole.varies() || parts.whole->constant.is_negative();
+    if (sign.is_negative() && (!may_turn || declared_interval(divisor).low < 1)) break;
     // N//D == -((D - 1 - N)//D) for a positive D.
     const Poly dividend = sign.is_positive() ? floor->arguments[0] : divisor - 1 - floor->arguments[0];
     if (multiples.rest.is(0)) {
@@ -118,7 +119,9 @@ void offer_floors(Cheapest& cheapest, const Division& parts, const Atom* floor) 
       cheapest.offer(parts.whole * (intern_atom(AtomKind::shown_group, {floor->self + summand}) - summand) +
                      parts.rest);
     }
+    Poly tried = constant(*divisor->state, 0);
     for (const Poly folded : {variable_part(summand), summand}) {
+      if (folded == std::exchange(tried, folded)) continue;
       const Poly whole = intern_atom(AtomKind::shown_floor, {dividend + folded * sign * divisor, divisor});
       cheapest.offer(parts.whole * (whole * sign - folded) + parts.rest);
     }
@@ -141,7 +144,7 @@ Poly respell_atom(Poly poly, const Atom* atom) {
     cheapest.offer(replace_atom(poly, atom, -clamped_to_unit(-atom->arguments[0]) + 1));
     return cheapest.best();
   }
-  const bool is_lone_floor = atom->kind == AtomKind::floor && poly == atom->self;
+  const bool is_lone_floor = atom->kind == AtomKind::floor && poly->terms.size() == 1 && poly->constant.is(0);
   if (is_lone_floor || (atom->kind != AtomKind::floor && atom->kind != AtomKind::max0)) return poly;
   Cheapest cheapest(poly);
   // A power of the atom takes one round for each factor.

@@ -57,6 +57,15 @@ class AlgebraState {
                              : moment.trail <= trail.size() && trail[moment.trail - 1].version == moment.version;
   }
 
+  /// Takes steps from the allowance that all questions share, if it has that many.
+  bool spend(uint64_t steps) {
+    if (steps > allowance) return false;
+    allowance -= steps;
+    return true;
+  }
+
+  /// Each question adds this to the allowance, so that a file full of hard ones cannot spend a whole budget on each.
+  static constexpr uint64_t steps_per_question = 2;
   static constexpr uint32_t first_version = 1;
   static constexpr size_t consulted_facts = 64;
   static constexpr int64_t least_tabled = -4;
@@ -66,6 +75,7 @@ class AlgebraState {
   const Budgets budgets;
   uint32_t overruns = 0;
   uint32_t nesting = 0;
+  uint64_t allowance = uint64_t{512} * budgets.proof_steps;
 
   HashTable<const ExprNode*> nodes{arena};
   HashTable<const symbolic::Monomial*> monomials{arena};

@@ -112,6 +112,7 @@ TEST_CASE("the solved form") {
   CHECK(solved("min(a, b) >= 3") == "3 <= a #0; 3 <= b #0");
   CHECK(solved("h % 8 == 0 and w % 8 == 0 and h//8 == w//8") == "h % 8 == 0 #0; w % 8 == 0 #1; h == w #2");
   CHECK(solved("(w % 8 == 0 or w <= 8) and w >= 57") == "64 <= w #1; w % 8 == 0 #0");
+  CHECK(solved("n >= 2 and 5 // (n - 1) + 7 <= n*m and n*n >= 4 + m").starts_with("2 <= n #0; "));
   CHECK(solved("n == 1") == "n == 1 #0");
   CHECK(solved("n % 4 != 0") == "n % 4 != 0 #0");
   CHECK(solved("h*w == 49") == "h*w == 49 #0");

@@ -15,6 +15,7 @@ struct SolvedClause {
 
 /// Appends clauses whose conjunction equals that of `clauses`, given the current facts, without repeated or implied
 /// ones. `clauses` are in the order learned, each simplified under the earlier ones. The facts are left as they were.
+/// Evaluate the result in order: a clause may divide by zero where an earlier one fails.
 void solve_clauses(Algebra& algebra, std::span<const Clause> clauses, Vec<SolvedClause>& solved);
 
 }  // namespace symshape::detail

@@ -37,6 +37,10 @@ TEST_CASE("multi-head attention reads every packing") {
         "float[b, 1, 64]; float[b, 2, p, 32]; float[b, 2, p, 32]; float[b, 2, 1, 2]");
   CHECK(outputs_of(17, "float16[b, s, 8] q", "y, , , z = com.microsoft.MultiHeadAttention<num_heads = 2>(q, q, q)") ==
         "float16[b, s, 8]; ?[b, 2, s, s]");
+  const Inferred declared(17,
+                          "(float16[b, s, 8] q) => (float[?, ?, ?, ?] z) "
+                          "{ y, , , z = com.microsoft.MultiHeadAttention<num_heads = 2>(q, q, q) }");
+  CHECK(declared["z"] == "float[b, 2, s, s]");
   check_error(17, "float[b, s, 8] q", "y = com.microsoft.MultiHeadAttention<num_heads = 3>(q, q, q)", "multiple of 3");
 }
 

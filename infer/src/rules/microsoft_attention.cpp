@@ -86,10 +86,20 @@ Heads read_heads(Context& op, int64_t heads) {
   return {batch, length, values[1], size, head_size(op, values[2], heads)};
 }
 
+// The model chooses the type of the fourth output by declaring it. With float operands, the CPU has only one kernel.
+DataType score_dtype(Context& op) {
+  op.make_unrepeatable();
+  const Engine& engine = op.engine();
+  const ModelData& model = engine.model;
+  const TypeRecord* declared = model.values[model.outputs_of(model.nodes[op.node_id()])[3]].declared;
+  const bool counts = declared && !engine.call && engine.options.declared != Declared::ignore;
+  if (counts && is_real(declared->dtype)) return declared->dtype;
+  return op.input(0).dtype() == DataType::float32 ? DataType::float32 : DataType::unknown;
+}
+
 // `first_past` is the index of the past key; the past value and the past's length follow it.
 void multi_head(Context& op, int64_t first_past, int64_t mask, bool shares_buffer) {
-  // Beside half-precision operands, the model chooses the scores' type by declaring it.
-  if (op.input(0).dtype() == DataType::float32) op.output(3).set_dtype(DataType::float32);
+  if (op.output(3)) op.output(3).set_dtype(score_dtype(op));
   for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set_rank(i == 0 ? 3 : 4);
   const int64_t heads = op.positive("num_heads");
   const auto [batch, length, keys, key_size, value_size] = read_heads(op, heads);

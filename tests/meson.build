@@ -19,3 +19,4 @@ test_dep = declare_dependency(
 subdir('lib')
 subdir('ir')
 subdir('infer')
+subdir('command')

@@ -1,6 +1,7 @@
-executable(
-  'symshape-bench', 'bench.cpp',
-  objects: symshape_command.extract_objects('command/escape.cpp'),
-  include_directories: '../../tools/command',
-  dependencies: infer_dep,
-)
+driver_settings = {
+  'objects': symshape_command.extract_objects('command/escape.cpp'),
+  'include_directories': include_directories('../../tools/command'),
+  'dependencies': infer_dep,
+}
+executable('symshape-bench', 'bench.cpp', kwargs: driver_settings)
+executable('symshape-evaluate', 'evaluate.cpp', build_by_default: false, kwargs: driver_settings)

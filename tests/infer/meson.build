@@ -19,6 +19,9 @@ infer_test_sources = files(
   'looping_test.cpp',
   'ml_test.cpp',
   'preview_test.cpp',
+  'evaluator_test.cpp',
+  'explain_test.cpp',
+  'footprint_test.cpp',
   'support.cpp',
 )
 if get_option('rules_microsoft')

@@ -121,12 +121,24 @@ class DimTracer {
         }
       }
     }
-    const size_t rank = results_.final_types[place.value]->dims.size();
-    const bool by_weights = !place.is_element && is_decided_by_weights(op, place.position, rank);
-    const std::span<const ValueId> inputs = model_.inputs_of(record);
-    for (size_t i = by_weights; i < inputs.size(); ++i) {
-      if (has_word(op, "Conv") && !by_weights && i > 0) break;
-      add_sources(place, by_weights ? "" : op, inputs[i]);
+    std::span<const ValueId> inputs = model_.inputs_of(record);
+    if (inputs.empty()) return;
+    if (!place.is_element &&
+        is_decided_by_weights(op, place.position, results_.final_types[place.value]->dims.size())) {
+      for (const ValueId input : inputs.subspan(1)) add_weight_source(op, input);
+      return;
+    }
+    if (has_word(op, "Conv")) inputs = inputs.first(1);
+    for (const ValueId input : inputs) add_sources(place, op, input);
+  }
+
+  void add_weight_source(std::string_view op, ValueId input) {
+    if (input == none || !results_.final_types[input]) return;
+    const std::span<const Expr> dims = results_.final_types[input]->dims;
+    if (dims.size() < 2) return;
+    const size_t likeliest = has_word(op, "ConvTranspose") ? 1 : has_word(op, "MatMul") ? dims.size() - 1 : 0;
+    for (size_t axis = 0; axis < dims.size(); ++axis) {
+      sources_.push_back({{input, false, axis, polished(dims[axis])}, axis == likeliest});
     }
   }
 

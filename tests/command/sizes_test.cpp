@@ -1,0 +1,74 @@
+// Checking, fixing and freeing sizes.
+#include "shell.hpp"
+
+namespace symshape::test {
+namespace {
+
+using doctest::Contains;
+
+void check_nearest(const Shell& shell, const std::string& arguments, const std::string& nearest) {
+  const Outcome outcome = shell.run("symshape check " + arguments);
+  CHECK(outcome.status == 1);
+  CHECK(outcome.out.c_str() == Contains(("nearest   " + nearest + "\n").c_str()));
+}
+
+TEST_CASE("a refusal suggests the nearest sizes") {
+  const Shell shell;
+  check_nearest(shell, "examples/unet.onnxtxt --set height=100 --set batch=2", "height=96 or height=104");
+  check_nearest(shell, "examples/unet.onnxtxt --set height=3", "height=8");
+  shell.write_graph("table",
+                    "(float[n] x, float[300000] t) => (y) <int64[1] zero = {0}> "
+                    "{ n = Shape(x) part = Slice(t, zero, n) y = Add(x, part) }");
+  check_nearest(shell, "table --set n=300005", "n=300000");
+  check_nearest(shell, "table --set n=2000000000", "n=300000");
+  shell.write_graph("dense", "(float[1, h, w] x, float[35, 2] m) => (y) { f = Flatten(x) y = MatMul(f, m) }");
+  check_nearest(shell, "dense --set h=8 --set w=8", "h=5, w=7");
+}
+
+TEST_CASE("a size that is set replaces the default range") {
+  const Shell shell;
+  const std::string check = "symshape check examples/decoder.onnxtxt --set past=0 --set seq=3 ";
+  CHECK(shell.run(check + "--set total=3").status == 0);
+  CHECK(shell.run(check + "--set total=4").status == 1);
+  CHECK(shell.run(check).out.c_str() == Contains("requires  total"));
+  CHECK(shell.run(check + "--set batch=4000000000").status == 0);
+  shell.write_graph("odd", R"((float["a=`b"] x) => (y) { y = Relu(x) })");
+  CHECK(shell.run("symshape check odd --set 'a=`b=0'").out == "accepted  a=`b=0\n");
+}
+
+TEST_CASE("fixed sizes catch what has no formula") {
+  const Shell shell;
+  shell.write_graph("scaled",
+                    "(float[1, 1, n] x, float[1, 1, 13] z) => (y) <float[3] s = {1, 1, 1.3}> "
+                    "{ r = Resize(x, , s) [join] y = Concat<axis = 0>(r, z) }");
+  CHECK(shell.run("symshape check scaled --set n=10").status == 0);
+  shell.check_failure("symshape check scaled --set n=20", 1, "node 'join'");
+}
+
+TEST_CASE("a broken guess is no refusal") {
+  const Shell shell;
+  shell.write_graph("sum", "(float[a] x, float[b] z) => (y) { y = Add(x, z) }");
+  shell.check_failure("symshape check sum --auto-merge --set a=1 --set b=5", 0, "the formulas do not hold");
+  CHECK(shell.run("symshape check sum --auto-merge --set a=2 --set b=5").status == 1);
+}
+
+TEST_CASE("an assumption that the model contradicts names the node") {
+  Shell().check_failure("symshape infer examples/unet.onnxtxt --assume 'height % 8 == 4'", 1, "node 'join2'");
+}
+
+TEST_CASE("freeing a dim that a constant pins names the node") {
+  const Shell shell;
+  shell.write_graph("static", "(float[1, 4, 6] x) => (y) <int64[3] s = {0, 4, 6}> { [bake] y = Reshape(x, s) }");
+  const Outcome freed = shell.run("symshape infer static --input-shape x=batch,h,w");
+  CHECK(freed.status == 0);
+  CHECK(freed.err == "warning: node 'bake' (Reshape) pins h, w: it requires h*w == 24\n");
+  CHECK(shell.run("symshape infer static --input-shape x=batch,4,6").err.empty());
+
+  shell.run("symshape infer examples/unet.onnxtxt --set batch=1 --set height=16 --set width=16 -o fixed");
+  const Outcome again = shell.run("symshape show fixed level3 --input-shape image=n,1,h,w");
+  CHECK(again.out.c_str() == Contains("float[n, 1, h // 8, w // 8]"));
+  CHECK(again.err.empty());
+}
+
+}  // namespace
+}  // namespace symshape::test

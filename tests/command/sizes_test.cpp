@@ -64,6 +64,9 @@ TEST_CASE("freeing a dim that a constant pins names the node") {
   CHECK(freed.err == "warning: node 'bake' (Reshape) pins h, w: it requires h*w == 24\n");
   CHECK(shell.run("symshape infer static --input-shape x=batch,4,6").err.empty());
 
+  shell.write_graph("tied", "(float[5] a, float[3] b, float[8] c) => (y) { t = Concat<axis = 0>(a, b) y = Add(t, c) }");
+  CHECK(shell.run("symshape infer tied --input-shape a=n --input-shape c=m").err.empty());
+
   shell.run("symshape infer examples/unet.onnxtxt --set batch=1 --set height=16 --set width=16 -o fixed");
   const Outcome again = shell.run("symshape show fixed level3 --input-shape image=n,1,h,w");
   CHECK(again.out.c_str() == Contains("float[n, 1, h // 8, w // 8]"));

@@ -9,6 +9,7 @@ namespace {
 
 // A requirement on residues is met again within this distance.
 constexpr int64_t longest_period = 256;
+constexpr int64_t longest_offset = 1024;
 constexpr size_t most_freed_symbols = 64;
 
 Sizes differences(const Sizes& variant, const Sizes& sizes) {
@@ -38,6 +39,18 @@ bool passes_nearby(Acceptance& acceptance, Sizes sizes) {
   for (int64_t step = 0; step < longest_period; ++step) {
     if (acceptance.evaluate(sizes).ok()) return true;
     for (SymbolSize& symbol : sizes) ++symbol.size;
+  }
+  return false;
+}
+
+// Sizes that are only tied to each other, as in `total == past + 3`, can grow together.
+bool one_can_follow(Acceptance& acceptance, const Sizes& doubled) {
+  for (size_t i = 0; i < doubled.size() && doubled.size() > 1; ++i) {
+    Sizes sizes = doubled;
+    const int64_t least = std::max(doubled[i].size / 2 + 1, doubled[i].size - longest_offset);
+    for (sizes[i].size = least; sizes[i].size < doubled[i].size + longest_offset; ++sizes[i].size) {
+      if (acceptance.evaluate(sizes).ok()) return true;
+    }
   }
   return false;
 }
@@ -85,7 +98,7 @@ void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& i
       names += concat({names.empty() ? "" : ", ", culprit.name});
       std::erase_if(sizes, [&](const SymbolSize& symbol) { return symbol.name == culprit.name; });
     }
-    if (passes_nearby(acceptance, culprits)) continue;
+    if (passes_nearby(acceptance, culprits) || one_can_follow(acceptance, culprits)) continue;
     console.warn(concat({describe(broken->nodes[0]), " pins ", names, ": it requires ", broken->text}),
                  broken->nodes[0]);
   }

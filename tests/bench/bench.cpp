@@ -65,27 +65,40 @@ double median(std::vector<Round> rounds, double Round::* phase) {
   return rounds[rounds.size() / 2].*phase;
 }
 
-// The smallest sizes, from 2 up, that the model accepts: a refusal would cut a request short. Each symbol is chosen
-// with the later ones unset.
-std::optional<std::vector<SymbolSize>> accepted_sizes(const Inference& inference, const Evaluator& evaluator) {
-  std::vector<int64_t> buffer(evaluator.buffer_size());
-  std::vector<SymbolSize> sizes;
-  for (const Symbol& symbol : inference.symbols()) {
-    if (!symbol.expr.is_closed()) break;
-    sizes.push_back({symbol.name, 2});
-    int64_t& size = sizes.back().size;
-    while (size < largest_size && !evaluator.for_sizes(sizes, buffer).ok()) ++size;
-    if (size == largest_size) size = 1;
+// Finds small sizes that the model accepts, since a refusal would cut a request short. It tries 1 last.
+class SizeSearch {
+ public:
+  SizeSearch(const Inference& inference, const Evaluator& evaluator)
+      : symbols_(inference.symbols()), evaluator_(evaluator), buffer_(evaluator.buffer_size()) {}
+
+  std::optional<std::vector<SymbolSize>> find() { return extend() ? std::optional(sizes_) : std::nullopt; }
+
+ private:
+  bool extend() {
+    if (--trials_left_ < 0 || !evaluator_.for_sizes(sizes_, buffer_).ok()) return false;
+    if (sizes_.size() == symbols_.size() || !symbols_[sizes_.size()].expr.is_closed()) return true;
+    sizes_.push_back({symbols_[sizes_.size()].name, 0});
+    for (int64_t step = 1; step <= largest_size; ++step) {
+      sizes_.back().size = step % largest_size + 1;
+      if (extend()) return true;
+    }
+    sizes_.pop_back();
+    return false;
   }
-  return evaluator.for_sizes(sizes, buffer).ok() ? std::optional(sizes) : std::nullopt;
-}
+
+  std::span<const Symbol> symbols_;
+  const Evaluator& evaluator_;
+  std::vector<int64_t> buffer_;
+  std::vector<SymbolSize> sizes_;
+  int trials_left_ = 1'000'000;
+};
 
 // One request: from the inputs' shapes, through every check and every distinct formula, to the outputs' shapes.
 std::optional<double> time_request(std::string_view bytes) {
   const Model model = take(Model::load(bytes));
   const Inference inference = take(infer(model));
   const Evaluator evaluator = take(Evaluator::create(inference));
-  const auto sizes = accepted_sizes(inference, evaluator);
+  const auto sizes = SizeSearch(inference, evaluator).find();
   if (!sizes) return {};
 
   std::vector<int64_t> buffer(evaluator.buffer_size());

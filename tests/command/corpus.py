@@ -3,7 +3,7 @@
 
     corpus.py BUILD_FOLDER CASES...
 
-A dim without a closed form is counted as a gap, and its bound must hold. Any other difference fails.
+Only a dim that depends on contents may lack a size, and then its bound must hold.
 """
 
 from __future__ import annotations
@@ -20,7 +20,6 @@ from typing import Any
 
 # By TensorProto.DataType. Strings have no size.
 BITS = {1: 32, 2: 8, 3: 8, 4: 16, 5: 16, 6: 32, 7: 64, 9: 8, 10: 16, 11: 64, 12: 32, 13: 64, 16: 16, 21: 4, 22: 4}
-LEAST_EXACT_SHARE = 0.995
 LEAST_PEAKS = 50
 
 Message = dict[int, list[Any]]
@@ -81,7 +80,8 @@ class Case:
             sizes = dict(binding)
             for value in self.inputs:
                 if recorded := self.truth.get("inputs", {}).get(value["name"]):
-                    sizes |= {dim: size for dim, size in zip(value["shape"], recorded[run]) if isinstance(dim, str)}
+                    pairs = zip(value["shape"], recorded[run], strict=True)
+                    sizes |= {dim: size for dim, size in pairs if isinstance(dim, str)}
             yield sizes, {value["name"]: [sizes.get(dim, dim) for dim in value["shape"] or []] for value in self.inputs}
 
     def compare(self, method: str, run: int, shapes: dict[str, Any]) -> None:
@@ -108,7 +108,7 @@ class Case:
                 self.fail(f"run {run} is refused: {fixed['error'] or answer}")
                 continue
             self.compare("evaluator", run, answer)
-            self.compare("--set", run, {value["name"]: value["shape"] for value in fixed["values"] if not value["inside"]})
+            self.compare("--set", run, {v["name"]: v["shape"] for v in fixed["values"] if not v["inside"]})
             if run == 0:
                 self.check_peak(sizes, shapes)
         return self.counts
@@ -159,7 +159,7 @@ def main() -> int:
     for method in ("evaluator", "--set"):
         exact, gaps = counts[f"{method} exact"], counts[f"{method} gaps"]
         print(f"{method}: {exact} shapes as recorded, {gaps} with a gap")
-        is_complete &= exact >= LEAST_EXACT_SHARE * (exact + gaps)
+        is_complete &= gaps == 0
     print(f"memory: {counts['peaks']} peaks compared; {counts['failures']} failures in all")
     return int(counts["failures"] > 0 or not is_complete)
 

@@ -17,6 +17,7 @@ class Prover {
   bool nonnegative(Poly poly) {
     if (!poly) return false;
     if (const Interval range = rough_interval(poly); range.low >= 0 || range.high < 0) return range.low >= 0;
+    if (is_given(poly)) return true;
     const Nesting nesting(state_);
     const Claim goal = symbolic::nonnegative(poly);
     // Without cases and products, removing an atom costs less than trying every point.
@@ -46,6 +47,27 @@ class Prover {
     const auto cost = static_cast<uint32_t>(1 + poly->terms.size() / 4);
     steps_ = steps_ > cost && state_.spend(cost) ? steps_ - cost : 0;
     return steps_ > 0;
+  }
+
+  // Whether it is a hypothesis or a known inequality, plus a constant that is not negative.
+  bool is_given(Poly poly) const {
+    const auto covers = [&](Poly known) {
+      return same_terms(known, poly) && compare(known->constant, poly->constant) <= 0;
+    };
+    for (const Poly hypothesis : hypotheses_) {
+      if (covers(hypothesis)) return true;
+    }
+    for (const Fact& fact : state_.recent_facts()) {
+      if (!fact.retired && fact.claim.kind == Claim::Kind::nonnegative && covers(fact.claim.value)) return true;
+    }
+    return false;
+  }
+
+  bool is_ruled_out(const Case& branch) const {
+    for (const Poly condition : branch.conditions) {
+      if (!hypotheses_.empty() && is_given(-condition - 1)) return true;
+    }
+    return false;
   }
 
   // 1 or -1 if the formula is proven not to have the other sign, else 0.
@@ -101,6 +123,7 @@ class Prover {
   bool by_cases(Poly poly, const Atom* atom, bool (Prover::*goal)(Poly)) {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Case branch = case_of(atom, i);
+      if (is_ruled_out(branch)) continue;
       const size_t before = hypotheses_.size();
       const Witnesses outer = witnesses_;
       hypotheses_.append(branch.conditions.view());

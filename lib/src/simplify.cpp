@@ -175,7 +175,12 @@ Poly restore_symbols(Poly simplified) {
 Poly polish(Poly poly) {
   if (!poly.varies()) return poly;
   ExprNode::Cache& cache = cache_of(poly);
-  if (!cache.polished) cache.polished = restore_symbols(simplify(poly));
+  if (cache.polished) return cache.polished;
+  const Nesting nesting(*poly->state);
+  if (nesting.too_deep()) return poly;
+  // A restored symbol can bring a rewrite into play, so this too goes on to a fixed point.
+  cache.polished = poly;
+  cache.polished = polish(restore_symbols(simplify(poly)));
   return cache.polished;
 }
 

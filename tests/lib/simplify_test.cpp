@@ -136,6 +136,9 @@ TEST_CASE("selections") {
   CHECK(select("x < 0", "0", "x") == "max(x, 0)");
   CHECK(select("k == 0", "2*k", "k") == "k");
   CHECK(select("a >= 4", "7", "a // 4") == "7*min(1, max(0, a - 3))");
+  const Expr area = bench.parse("(a//2 + 1)*(b//2 + 1)");
+  const Expr flag = bench.algebra.indicator(equal(area, bench.parse("2*b + 3")));
+  CHECK(bench.algebra.proves(at_least(bench.algebra.select(flag, bench.algebra.constant(6), area), 1)));
   CHECK(select("x == y", "x", "y") == "y");
   CHECK(select("a % 2 == 1", "a + 1", "a") == "2*((a + 1) // 2)");
 }

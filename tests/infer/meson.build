@@ -7,6 +7,7 @@ infer_test_sources = files(
   'indexing_test.cpp',
   'matrices_test.cpp',
   'networks_test.cpp',
+  'operators_test.cpp',
   'reduction_test.cpp',
   'reshaping_test.cpp',
   'resizing_test.cpp',

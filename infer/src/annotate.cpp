@@ -10,7 +10,9 @@ class Annotator {
  public:
   Annotator(Results& results, Arena& scratch) : results_(results), model_(results.model), scratch_(scratch) {}
 
-  Status write(const Sink& sink) {
+  template <typename Destination>
+  Status write(Destination& destination) {
+    if (!results_.findings.errors.empty()) return results_.verdict();
     if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
       for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
       // An input with a default may be overridden by another shape, and what it declares is the model's interface.
@@ -21,7 +23,7 @@ class Annotator {
     }
     if (scratch_.failed()) return scratch_.status();
     if (results_.arena.failed()) return results_.arena.status();
-    return encode(model_, {records_, type_of_value_, type_of_output_}, scratch_, sink);
+    return encode(model_, {records_, type_of_value_, type_of_output_}, scratch_, destination);
   }
 
  private:
@@ -92,6 +94,11 @@ class Annotator {
 Status write_annotated(Results& results, const Sink& sink) {
   Arena scratch(results.arena.remaining());
   return Annotator(results, scratch).write(sink);
+}
+
+Status write_annotated(Results& results, Bytes& out) {
+  Arena scratch(results.arena.remaining());
+  return Annotator(results, scratch).write(out);
 }
 
 }  // namespace symshape::detail

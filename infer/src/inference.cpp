@@ -31,10 +31,7 @@ Inference& Inference::operator=(Inference&& other) noexcept {
 
 Inference::~Inference() { detail::destroy(results_); }
 
-Status Inference::status() const {
-  const auto& errors = results_->findings.errors;
-  return errors.empty() ? Status() : Status(Code::contradiction, {errors[0].text});
-}
+Status Inference::status() const { return results_->verdict(); }
 
 Type Inference::type_of(Value value) const {
   const bool is_ours = value && value == Value(&results_->model, value.index());
@@ -69,21 +66,12 @@ std::span<const Assumption> Inference::assumptions() const { return results_->as
 std::span<const Unknown> Inference::unknowns() const { return results_->unknowns; }
 std::span<const Diagnostic> Inference::diagnostics() const { return results_->diagnostics; }
 
-Status Inference::write(const Sink& sink) const {
-  if (const Status verdict = status(); !verdict.ok()) return verdict;
-  return detail::write_annotated(*results_, sink);
-}
+Status Inference::write(const Sink& sink) const { return detail::write_annotated(*results_, sink); }
 
 Result<Bytes> Inference::to_bytes() const {
-  detail::Arena scratch(results_->arena.remaining());
-  detail::Vec<char> buffer(scratch);
-  const auto append = [](void* user, const void* bytes, size_t size) {
-    return static_cast<detail::Vec<char>*>(user)->append({static_cast<const char*>(bytes), size});
-  };
-  const Status written = write({append, &buffer});
-  if (scratch.failed()) return scratch.status();
-  if (!written.ok()) return written;
-  return Bytes::copy({buffer.data(), buffer.size()}, scratch.remaining());
+  Bytes bytes;
+  if (const Status status = detail::write_annotated(*results_, bytes); !status.ok()) return status;
+  return bytes;
 }
 
 }  // namespace symshape

@@ -19,6 +19,11 @@ struct Results : Engine {
   /// Makes everything below. Afterwards the algebra's facts are the caller's assumptions and the guesses alone.
   void conclude();
 
+  /// Code::contradiction, with the first error, if there is one.
+  Status verdict() const {
+    return findings.errors.empty() ? Status() : Status(Code::contradiction, {findings.errors[0].text});
+  }
+
   /// Adds the requirements to the facts again, for work on the final types.
   void restore_facts();
 
@@ -42,5 +47,6 @@ void report_unknowns(Results& results);
 void report_conditions(Results& results);
 /// Writes the model with the final types.
 Status write_annotated(Results& results, const Sink& sink);
+Status write_annotated(Results& results, Bytes& out);
 
 }  // namespace symshape::detail

@@ -25,7 +25,8 @@ std::string operator_tables() {
   for (auto op = next_operator(); op; last = *op, op = next_operator(*op)) {
     if (op->domain != last.domain) {
       text += text.empty() ? "" : " |\n";
-      text += "\n### " + std::string(op->domain.empty() ? "ai.onnx" : op->domain) + "\n\n| Operator | Opsets |\n| --- | --- |\n| ";
+      text += "\n### " + std::string(op->domain.empty() ? "ai.onnx" : op->domain) +
+              "\n\n| Operator | Opsets |\n| --- | --- |\n| ";
     } else {
       text += op->name == last.name ? ", " : " |\n| ";
     }

@@ -10,6 +10,8 @@
 namespace symshape::detail {
 namespace {
 
+constexpr size_t sink_buffer_size = size_t{32} << 10;
+
 class ModelEncoder {
  public:
   ModelEncoder(const ModelData& model, const Annotations& annotations, Arena& scratch)
@@ -19,10 +21,14 @@ class ModelEncoder {
         out_(model.bytes, scratch),
         types_(model, annotations.types, scratch) {}
 
-  Status run(const Sink& sink) {
-    if (!is_declared_.resize(model_.values.size())) return scratch_.status();
-    put_graph(main_graph);
-    if (!out_.start_writing(sink)) return scratch_.status();
+  uint64_t measure() {
+    if (is_declared_.resize(model_.values.size())) put_graph(main_graph);
+    return out_.measure();
+  }
+
+  Status write(const Sink& sink, std::span<char> buffer) {
+    if (scratch_.failed()) return scratch_.status();
+    out_.start_writing(sink, buffer);
     put_graph(main_graph);
     const bool written = out_.finish();
     if (scratch_.failed()) return scratch_.status();
@@ -166,7 +172,21 @@ class ModelEncoder {
 
 Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, const Sink& sink) {
   if (!sink.write) return {Code::invalid_argument, {"the sink has no function to write with"}};
-  return ModelEncoder(model, annotations, scratch).run(sink);
+  ModelEncoder encoder(model, annotations, scratch);
+  const uint64_t size = encoder.measure();
+  return encoder.write(
+      sink, scratch.make_array<char>(size < sink_buffer_size ? static_cast<size_t>(size) : sink_buffer_size));
+}
+
+Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, Bytes& out) {
+  ModelEncoder encoder(model, annotations, scratch);
+  const uint64_t size = encoder.measure();
+  Result<Bytes> bytes = Bytes::allocate(size < SIZE_MAX ? static_cast<size_t>(size) : SIZE_MAX, scratch.remaining());
+  if (!bytes) return bytes.status();
+  out = *std::move(bytes);
+  // The buffer is the result, so the sink has nothing to do.
+  const Sink in_place{[](void*, const void*, size_t) { return true; }};
+  return encoder.write(in_place, {out.data(), out.size()});
 }
 
 }  // namespace symshape::detail

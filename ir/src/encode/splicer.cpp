@@ -7,8 +7,6 @@
 namespace symshape::detail {
 namespace {
 
-constexpr size_t splice_buffer_size = size_t{32} << 10;
-
 const char* after_key(const char* key, const char* limit) {
   while (key + 1 < limit && (*key & 0x80)) ++key;
   return key + 1;
@@ -16,12 +14,15 @@ const char* after_key(const char* key, const char* limit) {
 
 }  // namespace
 
-bool Splicer::start_writing(const Sink& sink) {
+uint64_t Splicer::measure() {
   copy_to(source_.data() + source_.size());
-  buffer_.resize(size_ < splice_buffer_size ? static_cast<size_t>(size_) : splice_buffer_size);
+  return size_;
+}
+
+void Splicer::start_writing(const Sink& sink, std::span<char> buffer) {
+  buffer_ = buffer;
   copied_ = source_.data();
   sink_ = &sink;
-  return !buffer_.arena().failed();
 }
 
 bool Splicer::finish() {

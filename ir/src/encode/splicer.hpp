@@ -12,12 +12,13 @@ namespace symshape::detail {
 /// The caller makes the same calls twice, in the order of the bytes: once to measure, then once to write.
 class Splicer {
  public:
-  Splicer(std::string_view source, Arena& arena)
-      : source_(source), copied_(source.data()), lengths_(arena), buffer_(arena) {}
+  Splicer(std::string_view source, Arena& arena) : source_(source), copied_(source.data()), lengths_(arena) {}
 
   bool measuring() const { return sink_ == nullptr; }
-  /// Ends the measuring. False when the arena has failed.
-  bool start_writing(const Sink& sink);
+  /// Ends the measuring, and gives the size of the result.
+  uint64_t measure();
+  /// The sink gets the buffer whenever it is full, and larger pieces directly.
+  void start_writing(const Sink& sink, std::span<char> buffer);
   /// Copies the rest. False if the sink refused a piece.
   bool finish();
 
@@ -53,7 +54,7 @@ class Splicer {
   uint64_t size_ = 0;
   Vec<uint64_t> lengths_;  // of the entered messages, in order; where one starts, until it is left
   size_t next_length_ = 0;
-  Vec<char> buffer_;
+  std::span<char> buffer_;
   size_t buffered_ = 0;
   bool refused_ = false;
 };

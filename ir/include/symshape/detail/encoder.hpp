@@ -26,5 +26,6 @@ struct Annotations {
 /// A type that lacks an element type would make the model unloadable, so on an input or output it takes the declared
 /// one, and elsewhere it counts as `erase`.
 Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, const Sink& sink);
+Status encode(const ModelData& model, const Annotations& annotations, Arena& scratch, Bytes& out);
 
 }  // namespace symshape::detail

@@ -1,0 +1,6 @@
+executable(
+  'registry-rows', 'rows.cpp',
+  include_directories: infer_private_include,
+  dependencies: infer_dep,
+  kwargs: test_settings,
+)

@@ -6,6 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+# They wrap a compiled graph, so only their declared types say anything.
+OPAQUE = {("com.microsoft", "EPContext"), ("com.microsoft", "Snpe")}
+
 
 def fewest(schema, side):
     """Optional inputs need no placeholder before an empty variadic one, though the schema counts them."""
@@ -34,6 +37,7 @@ def differences(schema, row):
 def main(program, *files):
     rows = [json.loads(line) for line in subprocess.check_output([program], text=True).splitlines()]
     schemas = [json.loads(line) for file in files for line in Path(file).read_text().splitlines()]
+    schemas = [schema for schema in schemas if (schema["domain"], schema["op"]) not in OPAQUE]
     faults = 0
     for schema in schemas:
         key = (schema["domain"], schema["op"])

@@ -163,8 +163,8 @@ Expr Context::opaque(Operand low, Operand high) {
   const Expr least = algebra().expr(low);
   const Expr most = algebra().expr(high);
   if (proves(equal(least, most))) return most;
-  // Unless an operand is to blame, the size is this node's own doing, whatever gaps its inputs have.
-  if (unknown_operand_ < 0 && blamed_.text.empty()) {
+  // Unless an operand or a limit is to blame, the size is this node's own doing, whatever gaps its inputs have.
+  if (unknown_operand_ < 0 && blamed_.text.empty() && algebra().overruns() == overruns_) {
     Text text(engine_.arena);
     describe_operator(text << "depends on the contents of the input of ", engine_.model.operators[node_.op]);
     blame(Reason::contents, text.keep());
@@ -217,7 +217,7 @@ void Context::report_error() {
   text << ": " << error_.view();
   for (int64_t i = 0; i < input_count() && i < most_inputs_quoted; ++i) {
     text << (i == 0 ? "; inputs: " : ", ");
-    input(i) ? text << input(i).type() : text << "none";
+    input(i) ? text << *engine_.polished(&input(i).type()) : text << "none";
   }
   if (input_count() > most_inputs_quoted) text << " and " << input_count() - most_inputs_quoted << " more";
   engine_.add_error(node_id_, text);

@@ -65,7 +65,8 @@ Expr Context::merge(Operand first, Operand second, std::string_view what) {
   if (a == b || !b.known()) return a;
   if (!a.known()) return b;
   const Relation same = equal(a, b);
-  if (!try_require({&same, 1})) fail() << what << " must be equal, but are " << a << " and " << b;
+  if (!try_require({&same, 1}))
+    fail() << what << " must be equal, but are " << engine_.polished(a) << " and " << engine_.polished(b);
   const Expr simple_a = algebra().simplify(a);
   const Expr simple_b = algebra().simplify(b);
   const bool b_is_better = simple_b.constant() || (simple_b.is_closed() && !simple_a.is_closed()) ||
@@ -84,13 +85,16 @@ void Context::require_at_least(Operand size, Operand least, std::string_view wha
   const Expr value = algebra().expr(size);
   const Relation enough = at_least(value, least);
   if (!try_require({&enough, 1}))
-    fail() << what << " is " << value << ", but must be at least " << algebra().expr(least);
+    fail() << what << " is " << engine_.polished(value) << ", but must be at least "
+           << engine_.polished(algebra().expr(least));
 }
 
 void Context::require_at_most(Operand size, Operand most, std::string_view what) {
   const Expr value = algebra().expr(size);
   const Relation within = at_most(value, most);
-  if (!try_require({&within, 1})) fail() << what << " is " << value << ", but must be at most " << algebra().expr(most);
+  if (!try_require({&within, 1}))
+    fail() << what << " is " << engine_.polished(value) << ", but must be at most "
+           << engine_.polished(algebra().expr(most));
 }
 
 void Context::require_valid_dim(Expr dim) {
@@ -108,7 +112,7 @@ Expr Context::divide_exactly(Operand size, Operand divisor, std::string_view wha
     const Relation exact = equal(quotient * part, whole);
     if (try_require({&exact, 1})) return algebra().simplify(quotient);
   }
-  fail() << what << " is " << whole << ", but must be a multiple of " << part;
+  fail() << what << " is " << engine_.polished(whole) << ", but must be a multiple of " << engine_.polished(part);
   return {};
 }
 
@@ -129,7 +133,8 @@ Expr Context::broadcast(Expr a, Expr b) {
       return merge(a, b, "dims");
     }
   }
-  if (!try_require(cases)) fail() << "dims " << a << " and " << b << " do not broadcast";
+  if (!try_require(cases))
+    fail() << "dims " << engine_.polished(a) << " and " << engine_.polished(b) << " do not broadcast";
 
   const auto wins = [&](Expr winner, Expr loser) { return proves(unequal(winner, 1)) || proves(equal(loser, 1)); };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
@@ -154,7 +159,8 @@ void Context::require_broadcasts_to(const Dims& dims, const Dims& target, std::s
     if (dim == target[-back] || dim.is(1)) continue;
     const Relation cases[] = {equal(dim, target[-back]), equal(dim, 1)};
     if (!try_require(cases))
-      fail() << what << " has a dim " << dim << ", which does not broadcast to " << target[-back];
+      fail() << what << " has a dim " << engine_.polished(dim) << ", which does not broadcast to "
+             << engine_.polished(target[-back]);
   }
 }
 

@@ -5,19 +5,24 @@
 namespace symshape::detail {
 namespace {
 
+// An input's dim may be named like a formula, as in `past + seq`. Elsewhere that text could mean either.
+enum class Reading : uint8_t { no_sizes, names_first, formulas_first };
+
 // Unknown unless it is a size, or a formula over the inputs' symbols.
-Expr declared_size(Engine& engine, const DimRecord& dim) {
+Expr declared_size(Engine& engine, const DimRecord& dim, Reading reading) {
+  if (reading == Reading::no_sizes) return {};
   if (dim.size >= 0) return engine.algebra.constant(dim.size);
   if (!is_named(dim)) return {};
-  if (const NamedSize* named = engine.input_names.find(dim.name)) return named->size;
+  const NamedSize* named = engine.input_names.find(dim.name);
   Expr formula;
-  if (is_identifier(dim.name)) return formula;
-  return parse_formula(engine.algebra, dim.name, resolver_for(engine.input_names), formula).ok() ? formula : Expr();
+  const bool parses = !is_identifier(dim.name) && (!named || reading == Reading::formulas_first) &&
+                      parse_formula(engine.algebra, dim.name, resolver_for(engine.input_names), formula).ok();
+  return parses ? formula : named ? named->size : Expr();
 }
 
-const TypeNode* declared_type(Engine& engine, const TypeRecord* record, bool with_sizes) {
+const TypeNode* declared_type(Engine& engine, const TypeRecord* record, Reading reading) {
   return engine.types.from_record(record, [&](const DimRecord& dim, size_t, bool) {
-    const Expr size = with_sizes ? declared_size(engine, dim) : Expr();
+    const Expr size = declared_size(engine, dim, reading);
     return size.constant().value_or(0) < 0 ? Expr() : size;
   });
 }
@@ -67,7 +72,8 @@ void use_declarations(Context& op) {
     const Output output = op.output(index++);
     if (!output) continue;
     const TypeRecord* record = reads_declarations ? engine.model.values[id].declared : nullptr;
-    const TypeNode* type = declared_type(engine, record, engine.options.input_shapes.empty());
+    const TypeNode* type =
+        declared_type(engine, record, engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
     if (type != &unknown_type) list_assumption(op, Assumption::Kind::declaration, id, *type, "as declared");
 
     const TypeNode& first = op.input(0).type();
@@ -96,8 +102,9 @@ bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
       return other.declared == value.declared && other.inferred == types[id];
     };
     if (agreed.find(hash, is_same)) continue;
-    const TypeNode& declared = *declared_type(engine, value.declared, true);
-    if (!conflicts(engine.algebra, declared, *types[id])) {
+    const TypeNode& declared = *declared_type(engine, value.declared, Reading::names_first);
+    if (!conflicts(engine.algebra, declared, *types[id]) ||
+        !conflicts(engine.algebra, *declared_type(engine, value.declared, Reading::formulas_first), *types[id])) {
       agreed.insert(hash, {value.declared, types[id]});
       continue;
     }

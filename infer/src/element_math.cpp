@@ -21,14 +21,13 @@ Expr wrap(Algebra& algebra, Expr value, DataType dtype) {
   if (dtype == DataType::boolean) return algebra.indicator(unequal(value, 0));
   if (!value.known() || (dtype == DataType::int64 && value.constant())) return value;
   const int bits = bits_of(dtype);
-  const Expr period = power_of_two(algebra, bits);
-  const Expr least = is_signed(dtype) ? -power_of_two(algebra, bits - 1) : algebra.constant(0);
   if (bits >= 32) {
     const Interval range = algebra.interval(value);
     const bool is_moderate = range.low <= 1 << 16 && range.high >= -(1 << 16);
-    const bool fits_below = is_signed(dtype) || algebra.proves(at_least(value, 0));
-    if (is_moderate && fits_below) return value;
+    if (is_moderate && (is_signed(dtype) || algebra.proves(at_least(value, 0)))) return value;
   }
+  const Expr period = power_of_two(algebra, bits);
+  const Expr least = is_signed(dtype) ? -power_of_two(algebra, bits - 1) : algebra.constant(0);
   return mod(value - least, period) + least;
 }
 

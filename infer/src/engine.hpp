@@ -66,6 +66,9 @@ class Engine {
   const Known* known(const TypeNode* type, const Contents* contents, GapId gap = none);
   /// Null if the tensor's dims are invalid. It reads no element.
   const Known* constant(const TensorRecord& tensor);
+  /// The type as a person would write it, under the current facts.
+  const TypeNode* polished(const TypeNode* type);
+  Expr polished(Expr dim);
   GapId add_gap(Reason reason, NodeId node, std::string_view text);
   /// A size from `low` to `high`, either of which may be unknown.
   Expr add_opaque(Origin origin, Expr low, Expr high);

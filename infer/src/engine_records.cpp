@@ -44,6 +44,15 @@ const Known* Engine::constant(const TensorRecord& tensor) {
   return known(types.tensor(tensor.dtype, dims), contents);
 }
 
+const TypeNode* Engine::polished(const TypeNode* type) {
+  return types.with_dims(type, [&](Expr dim, size_t) { return polished(dim); });
+}
+
+Expr Engine::polished(Expr dim) {
+  const Expr result = dim.constant() ? dim : algebra.polish(dim);
+  return result.known() ? result : dim;
+}
+
 GapId Engine::add_gap(Reason reason, NodeId node, std::string_view text) {
   const auto id = static_cast<GapId>(findings.gaps.size());
   return findings.gaps.push_back({reason, site_of(node), text}) ? id : none;

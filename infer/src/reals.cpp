@@ -223,7 +223,15 @@ Expr whole_number(Context& op, const Real& a) {
 
 Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype) {
   if (!scale.real) return {};
-  if (whole_number(op, *scale.real).is(1)) return size;
+  const Expr factor = whole_number(op, *scale.real);
+  if (factor.is(1)) return size;
+  if (factor.known() && !size.constant()) {
+    // The usual case, in short: the product is whole, and exact while it fits.
+    const Relation fits = less(size * apply(op.algebra(), Unary::abs, factor), int64_t{1} << (precision_of(dtype) - 1));
+    if (op.algebra().holds(fits) == Answer::no) return lost_to_rounding(op).integer;
+    op.assume(Assumption::Kind::exact_float, fits);
+    return size * factor;
+  }
   const Element product = apply(op, Binary::multiply, real_from_integer(op, size, dtype), scale, dtype);
   return product.real ? truncate_real(op, *product.real) : Expr();
 }

@@ -22,12 +22,7 @@ void polish_types(Results& results) {
     const TypeNode* type = results.values[id]->type;
     if (value.producer != none || value.graph != main_graph) {
       const TypeNode*& better = polished[type->id];
-      if (!better) {
-        better = results.types.with_dims(type, [&](Expr dim, size_t) {
-          const Expr result = dim.constant() ? dim : results.algebra.polish(dim);
-          return result.known() ? result : dim;
-        });
-      }
+      if (!better) better = results.polished(type);
       type = better;
     }
     results.final_types[id] = type;

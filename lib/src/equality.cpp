@@ -83,7 +83,8 @@ bool Learner::replace_symbol(const Atom* symbol, Poly value) {
   const SymbolRecord record = state_.symbols[symbol->id()].record;
   set_facts(symbol, {before.range, value, nullptr});
   if (before.range.low != INT64_MIN && !learn(nonnegative(value - before.range.low))) return false;
-  if (before.range.high != INT64_MAX && !learn(nonnegative(-value + before.range.high))) return false;
+  // The default bound would be tried in every later proof, and settle none.
+  if (before.range.high < INT32_MAX && !learn(nonnegative(-value + before.range.high))) return false;
   if (!learn(nonnegative(value - Poly(record.low))) || !learn(nonnegative(Poly(record.high) - value))) return false;
   if (before.residues) {
     const Atom* heir = value.as_atom();

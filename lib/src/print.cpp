@@ -59,15 +59,32 @@ class FormulaWriter {
     return atom ? !is_written_as_division(atom) : place == Place::product;
   }
 
+  // Neighbouring input symbols go by name, so that `past + seq` reads the same whichever input comes first.
+  Vec<Term> in_reading_order(Poly poly) const {
+    const auto name_of = [&](const Term& term) {
+      const Atom* atom = term.linear_atom();
+      const SymbolRecord* symbol = atom && atom->is_symbol() ? &state_.symbols[atom->id()].record : nullptr;
+      return symbol && symbol->kind == SymbolKind::named ? symbol->name : std::string_view();
+    };
+    Vec<Term> terms(state_.arena, poly->terms);
+    for (size_t i = 1; i < terms.size(); ++i) {
+      const std::string_view name = name_of(terms[i]);
+      for (size_t at = i; at > 0 && !name.empty() && name < name_of(terms[at - 1]); --at)
+        std::swap(terms[at], terms[at - 1]);
+    }
+    return terms;
+  }
+
   // Positive terms come first, and the constant last unless nothing else is positive.
   void write_sum(Poly poly) {
+    const Vec<Term> terms = in_reading_order(poly);
     bool is_first = true;
-    for (const Term& term : poly->terms) {
+    for (const Term& term : terms) {
       if (term.coefficient.is_positive()) write_term(term, std::exchange(is_first, false));
     }
     const bool constant_leads = is_first && (poly->constant.is_positive() || poly.is_constant());
     if (constant_leads) write_term({poly->constant, &state_.unit}, std::exchange(is_first, false));
-    for (const Term& term : poly->terms) {
+    for (const Term& term : terms) {
       if (term.coefficient.is_negative()) write_term(term, std::exchange(is_first, false));
     }
     if (!constant_leads && !poly->constant.is(0)) write_term({poly->constant, &state_.unit}, false);
@@ -198,6 +215,19 @@ bool is_membership(Clause clause) {
   return clause.size() > 1 && sides_of(claim_of(clause[0])).right.is(0);
 }
 
+void write_membership(Text& text, AlgebraState& state, Clause clause) {
+  Vec<Integer> members(state.arena);
+  for (const Relation& relation : clause) {
+    const Integer member = sides_of(claim_of(relation)).offset;
+    size_t place = members.size();
+    while (place > 0 && compare(member, members[place - 1]) < 0) --place;
+    members.insert(place, member);
+  }
+  FormulaWriter(text, state).write(sides_of(claim_of(clause[0])).left);
+  for (size_t i = 0; i < members.size(); ++i) print_integer(text << (i == 0 ? " in (" : ", "), state.arena, members[i]);
+  text << ')';
+}
+
 }  // namespace
 
 void index_name(AlgebraState& state, SymbolId id) {
@@ -230,20 +260,10 @@ void print_clause(Text& text, Algebra& algebra, Clause clause) {
   if (!algebra.state()) return;
   AlgebraState& state = *algebra.state();
   if (clause.empty()) text << "0 == 1";
-  const bool is_list = symbolic::is_membership(clause);
+  if (symbolic::is_membership(clause)) return symbolic::write_membership(text, state, clause);
   for (size_t i = 0; i < clause.size(); ++i) {
-    const symbolic::Claim claim = symbolic::claim_of(clause[i]);
-    if (!is_list) {
-      text << (i > 0 ? " or " : "");
-      symbolic::write_claim(text, state, claim);
-      continue;
-    }
-    const symbolic::Sides sides = symbolic::sides_of(claim);
-    if (i == 0) symbolic::FormulaWriter(text, state).write(sides.left);
-    text << (i == 0 ? " in (" : ", ");
-    print_integer(text, state.arena, sides.offset);
+    symbolic::write_claim(text << (i > 0 ? " or " : ""), state, symbolic::claim_of(clause[i]));
   }
-  if (is_list) text << ')';
 }
 
 }  // namespace symshape::detail

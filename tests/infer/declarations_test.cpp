@@ -34,6 +34,13 @@ TEST_CASE("a declaration in another tool's spelling is no conflict") {
             .warnings() == "");
 }
 
+TEST_CASE("a declared name that is both an input's dim and a formula may mean either") {
+  const std::string inputs = R"((float[p] k, float[s] x, float["p + s"] mask) => (float["p + s"] y) )";
+  CHECK(Inferred(17, inputs + "{ y = Concat<axis=0>(k, x) }").warnings() == "");
+  CHECK(Inferred(17, inputs + "{ y = Relu(mask) }").warnings() == "");
+  CHECK(Inferred(17, inputs + "{ y = Relu(x) }").warnings() != "");
+}
+
 TEST_CASE("stale sizes are replaced without a warning when the caller fixes a symbol") {
   const SymbolSize sizes[] = {{"batch", 2}};
   const Inferred model(17, "(float[batch] x) => (float[batch] y) { y = Relu(x) }", {.sizes = sizes});

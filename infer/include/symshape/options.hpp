@@ -39,7 +39,7 @@ struct InferenceLimits {
   /// Terms in one sum.
   uint32_t formula_terms = 64;
   /// Numbers and symbols in one formula.
-  uint32_t formula_size = 1024;
+  uint32_t formula_size = 4096;
 };
 
 /// What the views and spans refer to is needed only during the call.

@@ -24,7 +24,7 @@ struct Budgets {
   uint32_t terms = 64;         // in one sum
   uint32_t degree = 16;        // factors in one term
   uint32_t depth = 24;         // nested divisions, minima and maxima
-  uint32_t weight = 1024;      // leaves, when written out
+  uint32_t weight = 4096;      // leaves, when written out
   uint32_t proof_steps = 400;  // for one question
 };
 

@@ -14,9 +14,12 @@ Expr declared_size(Engine& engine, const DimRecord& dim, Reading reading) {
   if (dim.size >= 0) return engine.algebra.constant(dim.size);
   if (!is_named(dim)) return {};
   const NamedSize* named = engine.input_names.find(dim.name);
+  if (is_identifier(dim.name) || (named && reading == Reading::names_first)) return named ? named->size : Expr();
+  // In parentheses, the text is no longer a name.
+  Text text(engine.arena);
+  text << '(' << dim.name << ')';
   Expr formula;
-  const bool parses = !is_identifier(dim.name) && (!named || reading == Reading::formulas_first) &&
-                      parse_formula(engine.algebra, dim.name, resolver_for(engine.input_names), formula).ok();
+  const bool parses = parse_formula(engine.algebra, text.view(), resolver_for(engine.input_names), formula).ok();
   return parses ? formula : named ? named->size : Expr();
 }
 

@@ -153,6 +153,8 @@ class Prover {
     for (size_t i = facts.size(); i-- > 0 && !proven;) {
       const Claim claim = facts[i].claim;
       if (facts[i].retired || claim.kind == Claim::Kind::nonzero) continue;
+      // Bringing cases into a goal that has none takes all the steps, and hardly ever ends in a proof.
+      if (claim.value && claim.value->summary.has(Summary::cases) && !poly->summary.has(Summary::cases)) continue;
       proven = by_subtracting(poly, claim.value, claim.kind == Claim::Kind::zero);
     }
     --facts_used_;

@@ -56,8 +56,14 @@ class ClauseSolver {
     polish_others();
     if (lines_.size() <= most_compared_lines) {
       const bool keeps_limits = needs_limits();
-      for (size_t i = lines_.size(); i-- > 0;) {
-        if (!keeps_limits || !lines_[i].is_limit) compare_with_others(lines_[i]);
+      // A line that has lost an alternative may imply one that was looked at before.
+      for (bool again = true; std::exchange(again, false);) {
+        for (size_t i = lines_.size(); i-- > 0;) {
+          SolvedLine& line = lines_[i];
+          const size_t count = line.alternatives.size();
+          if (!line.is_dropped && (!keeps_limits || !line.is_limit)) compare_with_others(line);
+          again = again || (!line.is_dropped && line.alternatives.size() < count);
+        }
       }
     }
     Vec<SolvedLine> kept(arena_);

@@ -15,7 +15,7 @@ TEST_CASE("a sequence lists its members") {
   const std::string pair = "s = SequenceConstruct(x, w) ";
   CHECK(of_sequence("y = SequenceConstruct(x, w)") == "seq(float[?, 4])");
   CHECK(of_sequence(pair + "y = SequenceAt(s, last)") == "float[m, 4]");
-  CHECK(of_sequence(pair + "y = ConcatFromSequence<axis = 0>(s)") == "float[n + m, 4]");
+  CHECK(of_sequence(pair + "y = ConcatFromSequence<axis = 0>(s)") == "float[m + n, 4]");
   CHECK(of_sequence(pair + "t = SequenceInsert(s, w, zero) y = SequenceAt(t, one)") == "float[n, 4]");
   CHECK(of_sequence(pair + "t = SequenceInsert(s, x, last) y = SequenceAt(t, last)") == "float[m, 4]");
   CHECK(of_sequence(pair + "y = SequenceErase(s)") == "seq(float[n, 4])");

@@ -6,7 +6,7 @@ namespace symshape::test {
 TEST_CASE("fused attention projects its input and grows its cache") {
   CHECK(outputs_of(17, "float[b, s, 8] x, float[8, 24] k, float[24] c, float[2, b, 2, p, 4] past",
                    "y, z = com.microsoft.Attention<num_heads = 2>(x, k, c, , past)") ==
-        "float[b, s, 8]; float[2, b, 2, s + p, 4]");
+        "float[b, s, 8]; float[2, b, 2, p + s, 4]");
   CHECK(outputs_of(17, "float[b, s, 8] x, float[8, 28] k, float[28] c",
                    "y = com.microsoft.Attention<num_heads = 2, qkv_hidden_sizes = [8, 8, 12]>(x, k, c)") ==
         "float[b, s, 12]");
@@ -31,7 +31,7 @@ TEST_CASE("multi-head attention reads every packing") {
         "float[b, s, 8]");
   CHECK(outputs_of(17, "float[b, s, 8] q, float[b, 2, p, 4] c",
                    "y, z, w = com.microsoft.MultiHeadAttention<num_heads = 2>(q, q, q, , , , c, c)") ==
-        "float[b, s, 8]; float[b, 2, s + p, 4]; float[b, 2, s + p, 4]");
+        "float[b, s, 8]; float[b, 2, p + s, 4]; float[b, 2, p + s, 4]");
   CHECK(outputs_of(17, "float[b, 1, 64] q, float[b, 2, p, 32] c, int32[b, 1, p] i | int32[1] n = {1}",
                    "y, z, w, u = com.microsoft.MultiHeadAttention<num_heads = 2>(q, q, q, , , , c, c, n, i)") ==
         "float[b, 1, 64]; float[b, 2, p, 32]; float[b, 2, p, 32]; float[b, 2, 1, 2]");
@@ -148,7 +148,7 @@ TEST_CASE("quantised operands lie between their scales") {
   CHECK(outputs_of(17, "uint8[n, 1] x, uint8[m] k, float s, uint8 p",
                    "y = com.microsoft.QLinearAdd(x, s, p, k, s, p, s, p)") == "uint8[n, m]");
   CHECK(outputs_of(17, "uint8[n, 2] x, uint8[m, 2] k, float s, uint8 p",
-                   "y = com.microsoft.QLinearConcat<axis = 0>(s, p, x, s, p, k, s, p)") == "uint8[n + m, 2]");
+                   "y = com.microsoft.QLinearConcat<axis = 0>(s, p, x, s, p, k, s, p)") == "uint8[m + n, 2]");
   CHECK(outputs_of(17, "int8[n, m, 2] x", "y = com.microsoft.ReduceSumInteger<axes = [-2], keepdims = 0>(x)") ==
         "int32[n, 2]");
   CHECK(outputs_of(17, "uint8[5, 16] x, int64[n] i, float[5, 2] s",

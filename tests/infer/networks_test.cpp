@@ -60,7 +60,7 @@ TEST_CASE("attention appends to its cache, with heads apart or packed") {
             23,
             "float[b, 4, s, 8] q, float[b, 2, t, 8] k, float[b, 2, t, 6] v, float[b, 2, p, 8] pk, float[b, 2, p, 6] pv",
             "y, z, w, u = Attention(q, k, v, , pk, pv)") ==
-        "float[b, 4, s, 6]; float[b, 2, t + p, 8]; float[b, 2, t + p, 6]; float[b, 4, s, t + p]");
+        "float[b, 4, s, 6]; float[b, 2, p + t, 8]; float[b, 2, p + t, 6]; float[b, 4, s, p + t]");
   CHECK(outputs_of(23, "float[b, s, 32] q, float[b, t, 16] k, float[b, t, 12] v, bool[s, t] m",
                    "y = Attention<q_num_heads = 4, kv_num_heads = 2>(q, k, v, m)") == "float[b, s, 24]");
   CHECK(outputs_of(24, "float[b, 2, 3, 8] q, float[3, 2] m", "y = Attention(q, q, q, m)") == "float[b, 2, 3, 8]");

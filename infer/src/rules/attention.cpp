@@ -4,7 +4,7 @@
 
 namespace symshape::detail {
 
-Recurrence recur(Context& op, Expr hidden) {
+RecurrentSizes recur(Context& op, Expr hidden) {
   const bool batch_first = op.flag("layout");
   auto [length, batch, features] = op.input(0).dims<3>();
   if (batch_first) std::swap(length, batch);

@@ -14,13 +14,13 @@ void classification_loss(Context& op);
 void linear_quantization(Context& op);
 
 /// The sizes of a recurrent layer, once the rule has set the outputs that RNN, GRU and LSTM share.
-struct Recurrence {
+struct RecurrentSizes {
   Expr directions;
   Expr features;
   Expr hidden;
 };
 /// `hidden` is what the weights say of the hidden size, and may be unknown.
-Recurrence recur(Context& op, Expr hidden);
+RecurrentSizes recur(Context& op, Expr hidden);
 
 void linear_attention(Context& op);
 void causal_conv_with_state(Context& op);

@@ -5,6 +5,13 @@ infer_sources = files(
   'src/analysis/footprint.cpp',
   'src/analysis/timeline.cpp',
   'src/annotate.cpp',
+  'src/c_api/bridge.cpp',
+  'src/c_api/custom.cpp',
+  'src/c_api/evaluating.cpp',
+  'src/c_api/inferring.cpp',
+  'src/c_api/loading.cpp',
+  'src/c_api/reading.cpp',
+  'src/c_api/walking.cpp',
   'src/calls.cpp',
   'src/context.cpp',
   'src/context_attributes.cpp',
@@ -75,6 +82,12 @@ ml_sources = files(
   'src/rules/ml.cpp',
 )
 
+if get_option('file_access')
+  infer_sources += files('src/c_api/files.cpp')
+endif
+if get_option('text_readers')
+  infer_sources += files('src/c_api/text.cpp')
+endif
 if get_option('rules_microsoft')
   infer_sources += microsoft_sources
 endif

@@ -5,7 +5,7 @@
 namespace symshape::detail {
 namespace {
 
-struct Fraction {
+struct Quotient {
   Expr numerator;
   Expr denominator;
 };
@@ -16,7 +16,7 @@ class FormulaParser {
       : algebra_(algebra), arena_(algebra.arena()), text_(text), names_(names) {}
 
   Expr whole_formula() {
-    const Fraction value = sum();
+    const Quotient value = sum();
     // A size is an integer, so rounding a ratio that is left over changes nothing.
     const Expr result = rounded_down(value);
     const auto numerator = value.numerator.constant();
@@ -48,7 +48,7 @@ class FormulaParser {
   static constexpr size_t most_relations = 8192;
 
   // Keeps the first problem, and skips the rest of the text.
-  Fraction fail(const char* problem, std::string_view culprit = {}) {
+  Quotient fail(const char* problem, std::string_view culprit = {}) {
     if (!problem_) {
       problem_ = problem;
       culprit_ = culprit;
@@ -92,58 +92,58 @@ class FormulaParser {
     if (!accept(")")) fail("expected ')'");
   }
 
-  Fraction integer(Expr value) { return {value, algebra_.constant(1)}; }
+  Quotient integer(Expr value) { return {value, algebra_.constant(1)}; }
 
-  static Expr rounded_down(Fraction a) {
+  static Expr rounded_down(Quotient a) {
     return a.denominator.is(1) ? a.numerator : floor_div(a.numerator, a.denominator);
   }
-  static Fraction negative(Fraction a) { return {-a.numerator, a.denominator}; }
+  static Quotient negative(Quotient a) { return {-a.numerator, a.denominator}; }
 
-  static Fraction add(Fraction a, Fraction b) {
+  static Quotient add(Quotient a, Quotient b) {
     if (a.denominator == b.denominator) return {a.numerator + b.numerator, a.denominator};
     const Expr first = a.numerator * b.denominator;
     return {first + b.numerator * a.denominator, a.denominator * b.denominator};
   }
 
-  static Fraction multiply(Fraction a, Fraction b) {
+  static Quotient multiply(Quotient a, Quotient b) {
     return {a.numerator * b.numerator, a.denominator * b.denominator};
   }
 
-  Fraction divide(Fraction a, Fraction b) {
+  Quotient divide(Quotient a, Quotient b) {
     if (b.numerator.is(0)) return fail("division by zero");
     return multiply(a, {b.denominator, b.numerator});
   }
 
   // Both over one denominator, which is positive.
-  void align(Fraction& a, Fraction& b) {
+  void align(Quotient& a, Quotient& b) {
     if (a.denominator != b.denominator) {
-      const Fraction scaled = multiply(a, {b.denominator, b.denominator});
+      const Quotient scaled = multiply(a, {b.denominator, b.denominator});
       b = multiply(b, {a.denominator, a.denominator});
       a = scaled;
     }
     if (algebra_.proves(at_least(a.denominator, 0))) return;
-    const Fraction same{a.denominator, a.denominator};
+    const Quotient same{a.denominator, a.denominator};
     a = multiply(a, same);
     b = multiply(b, same);
   }
 
-  Fraction remainder(Fraction a, Fraction b) {
+  Quotient remainder(Quotient a, Quotient b) {
     if (b.numerator.is(0)) return fail("division by zero");
     align(a, b);
     return {mod(a.numerator, b.numerator), a.denominator};
   }
 
-  Fraction sum() {
-    Fraction result = product();
+  Quotient sum() {
+    Quotient result = product();
     for (bool adds = false; (adds = accept("+")) || accept("-");) {
-      const Fraction next = product();
+      const Quotient next = product();
       result = add(result, adds ? next : negative(next));
     }
     return result;
   }
 
-  Fraction product() {
-    Fraction result = signed_power();
+  Quotient product() {
+    Quotient result = signed_power();
     while (true) {
       if (accept("*")) {
         result = multiply(result, signed_power());
@@ -159,22 +159,22 @@ class FormulaParser {
     }
   }
 
-  Fraction signed_power() {
+  Quotient signed_power() {
     if (nesting_ == deepest_nesting) return fail("the nesting is too deep");
     ++nesting_;
-    const Fraction result = accept("-") ? negative(signed_power()) : (accept("+") ? signed_power() : power());
+    const Quotient result = accept("-") ? negative(signed_power()) : (accept("+") ? signed_power() : power());
     --nesting_;
     return result;
   }
 
-  Fraction power() {
-    Fraction base = primary();
+  Quotient power() {
+    Quotient base = primary();
     if (!accept("**")) return base;
-    const Fraction exponent = signed_power();
+    const Quotient exponent = signed_power();
     const auto count = exponent.denominator.is(1) ? exponent.numerator.constant() : std::nullopt;
     if (!count || *count > largest_exponent || *count < -largest_exponent)
       return fail("expected a small integer exponent");
-    Fraction result = integer(algebra_.constant(1));
+    Quotient result = integer(algebra_.constant(1));
     if (*count < 0) base = divide(result, base);
     for (int64_t left = *count < 0 ? -*count : *count; left > 0; left /= 2) {
       if (left % 2 != 0) result = multiply(result, base);
@@ -183,9 +183,9 @@ class FormulaParser {
     return result;
   }
 
-  Fraction primary() {
+  Quotient primary() {
     if (accept("(")) {
-      const Fraction inner = sum();
+      const Quotient inner = sum();
       close();
       return inner;
     }
@@ -197,7 +197,7 @@ class FormulaParser {
     return accept("(") ? call(name, start) : resolve(name, start);
   }
 
-  Fraction number() {
+  Quotient number() {
     symbolic::Integer value;
     for (; symbolic::is_decimal_digit(peek()); ++at_) value = plus(arena_, times(arena_, value, 10), peek() - '0');
     return integer(algebra_.state() ? symbolic::constant(*algebra_.state(), value).expr() : Expr());
@@ -216,7 +216,7 @@ class FormulaParser {
     return {};
   }
 
-  Fraction resolve(std::string_view name, size_t start) {
+  Quotient resolve(std::string_view name, size_t start) {
     if (problem_) return {};
     const Expr value = names_.resolve ? names_.resolve(names_.user, name) : Expr();
     if (value.known()) return integer(value);
@@ -224,7 +224,7 @@ class FormulaParser {
     return fail("unknown name", name);
   }
 
-  Fraction call(std::string_view function, size_t start) {
+  Quotient call(std::string_view function, size_t start) {
     const bool is_min = function == "min" || function == "Min";
     const bool is_extremum = is_min || function == "max" || function == "Max";
     const bool is_ceiling = function == "ceiling" || function == "ceil";
@@ -232,10 +232,10 @@ class FormulaParser {
       at_ = start;
       return fail("unknown function", function);
     }
-    Fraction result = sum();
+    Quotient result = sum();
     if (is_extremum) {
       while (accept(",")) {
-        Fraction next = sum();
+        Quotient next = sum();
         align(result, next);
         result.numerator = is_min ? min(result.numerator, next.numerator) : max(result.numerator, next.numerator);
       }
@@ -287,17 +287,17 @@ class FormulaParser {
   }
 
   // Of the same sign as a - b.
-  Expr difference(Fraction a, Fraction b) {
+  Expr difference(Quotient a, Quotient b) {
     align(a, b);
     return a.numerator - b.numerator;
   }
 
   void comparisons(Vec<Clause>& clauses) {
-    Fraction left = sum();
+    Quotient left = sum();
     if (accept_word("in")) return membership(left, clauses);
     bool found = false;
     for (std::string_view sign; !(sign = comparison_sign()).empty(); found = true) {
-      const Fraction right = sum();
+      const Quotient right = sum();
       const Expr excess = sign[0] == '<' ? difference(right, left) : difference(left, right);
       Relation relation = at_least(excess, sign.size() == 1 ? 1 : 0);
       if (sign == "==") relation.kind = Relation::Kind::zero;
@@ -315,7 +315,7 @@ class FormulaParser {
     return {};
   }
 
-  void membership(Fraction value, Vec<Clause>& clauses) {
+  void membership(Quotient value, Vec<Clause>& clauses) {
     if (!accept("(")) fail("expected '('");
     Vec<Relation> alternatives(arena_);
     do {

@@ -1,4 +1,5 @@
 infer_test_sources = files(
+  'c_api_test.cpp',
   'creation_test.cpp',
   'custom_rules_test.cpp',
   'declarations_test.cpp',

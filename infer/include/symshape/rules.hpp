@@ -26,6 +26,8 @@ class SYMSHAPE_API RuleContext {
  public:
   /// Internal.
   explicit RuleContext(detail::Context& context) : context_(context) {}
+  /// Internal.
+  detail::Context& context() const { return context_; }
 
   /// For its operator, its opset, and which inputs and outputs it has.
   Node node() const;

@@ -10,7 +10,7 @@ namespace {
 // Matching compares each name with the others, so a line must stay short.
 constexpr size_t most_in_a_list = 64;
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
+bool is_space_or_tab(char c) { return c == ' ' || c == '\t'; }
 
 // Parses one line. After the first mistake it consumes nothing more.
 class RuleLineParser {
@@ -42,7 +42,7 @@ class RuleLineParser {
   }
 
   bool at_end() {
-    while (mistake_.ok() && at_ < line_.size() && is_blank(line_[at_])) ++at_;
+    while (mistake_.ok() && at_ < line_.size() && is_space_or_tab(line_[at_])) ++at_;
     return !mistake_.ok() || at_ == line_.size() || line_[at_] == '#';
   }
 
@@ -141,7 +141,7 @@ class RuleLineParser {
     for (ptrdiff_t depth = 0; end < line_.size() && line_[end] != ']' && (line_[end] != ',' || depth > 0); ++end) {
       depth += (line_[end] == '(') - (line_[end] == ')');
     }
-    while (end > at_ && is_blank(line_[end - 1])) --end;
+    while (end > at_ && is_space_or_tab(line_[end - 1])) --end;
     const std::string_view formula = slice(line_, at_, end - at_);
     check_formula(formula);
     if (mistake_.ok()) at_ = end;

@@ -1,0 +1,449 @@
+/* The C interface, in C99. It stays compatible in binary.
+ *
+ * - A null pointer, an id or an index out of range gives SYMSHAPE_INVALID_ARGUMENT. Only `options`, `error`, `user`,
+ *   an empty array and the argument of a _free function may be null.
+ * - Before you pass a struct that has a `struct_size`, set that to its sizeof. In options, 0 means the default.
+ * - What a call returns points into its handle or the model's bytes, and lives as long as they do.
+ * - Free an evaluator before its inference, and an inference before its model.
+ * - Threads may share a model, an evaluator and finished rules. Use an inference from one thread at a time.
+ */
+#ifndef SYMSHAPE_SYMSHAPE_H
+#define SYMSHAPE_SYMSHAPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "symshape/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Basics ---- */
+
+typedef struct symshape_model symshape_model;
+typedef struct symshape_tensor symshape_tensor;
+typedef struct symshape_inference symshape_inference;
+typedef struct symshape_evaluator symshape_evaluator;
+typedef struct symshape_request symshape_request;
+typedef struct symshape_rules symshape_rules;
+typedef struct symshape_rule_context symshape_rule_context;
+
+typedef int32_t symshape_status;
+enum {
+  SYMSHAPE_OK,
+  SYMSHAPE_INVALID_ARGUMENT,
+  SYMSHAPE_INVALID_MODEL,
+  SYMSHAPE_LIMIT,         /**< The model is past one of the limits, which the message names. */
+  SYMSHAPE_OUT_OF_MEMORY, /**< The allocator failed, or the memory limit was reached. */
+  SYMSHAPE_IO,
+  SYMSHAPE_CONTRADICTION, /**< The model's shapes contradict each other, so no run succeeds. */
+  SYMSHAPE_REJECTED,      /**< The model does not accept these sizes. */
+  SYMSHAPE_OVERFLOW       /**< A size does not fit in 64 bits. */
+};
+
+/** Why a call failed; "" if it did not. It may quote the model's names, which are untrusted bytes. */
+typedef struct symshape_error {
+  char message[512];
+} symshape_error;
+
+/** Bytes of a model, such as a name. No zero byte follows them: print them with "%.*s". */
+typedef struct symshape_string {
+  const char* data;
+  size_t size;
+} symshape_string;
+
+/** A model numbers its graphs, nodes, values and attributes, each kind from 0. */
+typedef uint32_t symshape_id;
+#define SYMSHAPE_MAIN_GRAPH ((symshape_id)0)
+#define SYMSHAPE_NONE ((symshape_id)0xFFFFFFFF)
+
+typedef struct symshape_ids {
+  const symshape_id* ids;
+  size_t count;
+} symshape_ids;
+
+/** Gives blocks aligned to 8 bytes, or null. With it, the library never calls malloc. `release` may be null. */
+typedef struct symshape_allocator {
+  void* (*allocate)(void* user, size_t size);
+  void (*release)(void* user, void* block, size_t size);
+  void* user;
+} symshape_allocator;
+
+/** Element types are numbered as in TensorProto.DataType; 0 is unknown. This gives "float", "int64", or "?". */
+SYMSHAPE_API const char* symshape_dtype_name(int32_t dtype);
+
+/* ---- Models ---- */
+
+typedef struct symshape_load_options {
+  size_t struct_size;
+  symshape_allocator allocator; /**< For the model and all that is made from it. By default, malloc and free. */
+  size_t memory_limit;          /**< For a model, one inference and its evaluator, beside their handles: 2 GiB. */
+  size_t max_graph_nesting;     /**< 100. */
+  size_t max_type_nesting;      /**< 32. */
+  size_t max_rank;              /**< 64. */
+  /** Fills `out` from a file of external data, or returns false. Without it, such tensors have unknown elements. */
+  bool (*read_external)(void* user, symshape_string path, uint64_t offset, void* out, size_t size);
+  void* read_external_user;
+} symshape_load_options;
+
+/** Decodes a ModelProto. The bytes are not copied, and must stay unchanged until the model is freed. */
+SYMSHAPE_API symshape_status symshape_model_load(const void* bytes, size_t size, const symshape_load_options* options,
+                                                 symshape_model** model, symshape_error* error);
+/** Reads the ONNX text syntax or protobuf's text format. A build can leave this out. */
+SYMSHAPE_API symshape_status symshape_model_load_text(const char* text, size_t size,
+                                                      const symshape_load_options* options, symshape_model** model,
+                                                      symshape_error* error);
+/** Maps a binary model. External data comes from its folder, unless `read_external` is set. A build can leave this out.
+ */
+SYMSHAPE_API symshape_status symshape_model_open(const char* path, const symshape_load_options* options,
+                                                 symshape_model** model, symshape_error* error);
+SYMSHAPE_API void symshape_model_free(symshape_model* model);
+
+typedef struct symshape_model_info {
+  size_t struct_size;
+  size_t graph_count; /**< These count in subgraphs and functions too. */
+  size_t node_count;
+  size_t value_count;
+  int64_t ir_version;
+} symshape_model_info;
+
+typedef struct symshape_graph_info {
+  size_t struct_size;
+  symshape_string name;
+  symshape_ids nodes;  /**< Each comes after those whose outputs it uses. */
+  symshape_ids inputs; /**< Some may be initializers too. */
+  symshape_ids outputs;
+  symshape_ids initializers;
+} symshape_graph_info;
+
+typedef struct symshape_node_info {
+  size_t struct_size;
+  symshape_string name;
+  symshape_string op_type;
+  symshape_string domain; /**< Empty for ai.onnx. */
+  int64_t opset;
+  symshape_id graph;
+  symshape_id function_body; /**< The graph of the model's function that it calls, or SYMSHAPE_NONE. */
+  symshape_ids inputs;       /**< An optional input or output that is left out is SYMSHAPE_NONE. */
+  symshape_ids outputs;
+  symshape_ids attributes;
+} symshape_node_info;
+
+typedef struct symshape_value_info {
+  size_t struct_size;
+  symshape_string name;
+  symshape_id graph;
+  symshape_id producer;               /**< SYMSHAPE_NONE for inputs and initializers. */
+  const symshape_tensor* initializer; /**< Null if it has none. */
+} symshape_value_info;
+
+typedef struct symshape_attribute_info {
+  size_t struct_size;
+  symshape_string name;
+  symshape_string reference; /**< In a function's body: the caller's attribute that gives the value. */
+  int32_t kind;              /**< Numbered as in AttributeProto.AttributeType. */
+  size_t count;              /**< Of its items: 1 for the singular kinds, and 0 for a reference. */
+  const int64_t* integers;   /**< Each of these three is null for other kinds. */
+  const float* reals;
+  const symshape_id* graphs;
+} symshape_attribute_info;
+
+typedef struct symshape_tensor_info {
+  size_t struct_size;
+  int32_t dtype;
+  bool is_sparse;
+  bool is_external;
+  size_t rank;
+  const int64_t* dims;
+  const void* raw_data; /**< The elements, little-endian and not aligned, if the model's bytes hold them so. */
+  int64_t byte_size;    /**< When dense and packed; -1 for strings, unknown types and impossible dims. */
+} symshape_tensor_info;
+
+SYMSHAPE_API symshape_status symshape_get_model(const symshape_model* model, symshape_model_info* info);
+SYMSHAPE_API symshape_status symshape_get_graph(const symshape_model* model, symshape_id graph,
+                                                symshape_graph_info* info);
+SYMSHAPE_API symshape_status symshape_get_node(const symshape_model* model, symshape_id node, symshape_node_info* info);
+SYMSHAPE_API symshape_status symshape_get_value(const symshape_model* model, symshape_id value,
+                                                symshape_value_info* info);
+/** Looks in the main graph. A name that is not there gives SYMSHAPE_INVALID_ARGUMENT. */
+SYMSHAPE_API symshape_status symshape_find_value(const symshape_model* model, const char* name, symshape_id* value);
+SYMSHAPE_API symshape_status symshape_get_attribute(const symshape_model* model, symshape_id attribute,
+                                                    symshape_attribute_info* info);
+SYMSHAPE_API symshape_status symshape_get_attribute_string(const symshape_model* model, symshape_id attribute,
+                                                           size_t index, symshape_string* string);
+SYMSHAPE_API symshape_status symshape_get_attribute_tensor(const symshape_model* model, symshape_id attribute,
+                                                           size_t index, const symshape_tensor** tensor);
+SYMSHAPE_API symshape_status symshape_get_tensor(const symshape_model* model, const symshape_tensor* tensor,
+                                                 symshape_tensor_info* info);
+/** Copies the bytes that raw_data would hold, however the tensor is stored. `size` must be its byte_size. */
+SYMSHAPE_API symshape_status symshape_read_tensor(const symshape_model* model, const symshape_tensor* tensor, void* out,
+                                                  size_t size, symshape_error* error);
+
+/* ---- Inference ---- */
+
+/** A size for one of the inputs' symbols. */
+typedef struct symshape_symbol_size {
+  const char* name;
+  int64_t size;
+} symshape_symbol_size;
+
+/** Replaces what the model declares for an input with dims such as "batch,3,h,w". */
+typedef struct symshape_input_shape {
+  const char* input;
+  const char* dims;
+} symshape_input_shape;
+
+/** On a conflict with a declared type, what is inferred wins; or it is an error; or declarations are not read. */
+enum { SYMSHAPE_DECLARED_REFINE, SYMSHAPE_DECLARED_STRICT, SYMSHAPE_DECLARED_IGNORE };
+
+/** What it points to is needed only during symshape_infer(). */
+typedef struct symshape_options {
+  size_t struct_size;
+  const symshape_symbol_size* sizes; /**< Fixes symbols to sizes. */
+  size_t size_count;
+  const symshape_input_shape* input_shapes;
+  size_t input_shape_count;
+  const char* const* assumptions; /**< Conditions on the symbols, such as "past >= 0". */
+  size_t assumption_count;
+  const symshape_rules* rules;
+  const char* symbol_prefix; /**< Starts the names of opaque symbols. */
+  int32_t declared;          /**< A SYMSHAPE_DECLARED_ constant. */
+  bool keep_output_names;    /**< Write the names that the outputs declare for their dims, in place of formulas. */
+  bool auto_merge;           /**< Assume that two symbolic sizes which meet in a broadcast are equal. */
+  bool guess_output_rank;    /**< Assume that an unknown operator's outputs have its first input's rank and type. */
+  size_t max_rank;           /**< 64. Past one of these limits, a size or a rank stays unknown. */
+  size_t max_nesting;        /**< Of subgraphs and function calls: 128. */
+  size_t max_node_visits;    /**< In subgraphs and functions, beyond 16 for each node: 200,000. */
+  size_t max_formula_terms;  /**< In one sum: 64. */
+  size_t max_formula_size;   /**< Numbers and symbols in one formula: 1,024. */
+  int64_t int_max;           /**< The largest size of a symbol: 2^31 - 1. */
+} symshape_options;
+
+/** Infers every value's type. A contradiction is no failure of this call: see symshape_inference_status(). */
+SYMSHAPE_API symshape_status symshape_infer(const symshape_model* model, const symshape_options* options,
+                                            symshape_inference** inference, symshape_error* error);
+SYMSHAPE_API void symshape_inference_free(symshape_inference* inference);
+/** SYMSHAPE_CONTRADICTION, with the first error, if no run can succeed. The diagnostics have the others. */
+SYMSHAPE_API symshape_status symshape_inference_status(const symshape_inference* inference, symshape_error* error);
+
+/** Passes the model with the inferred types to `write`, piece by piece. That returns false to stop with SYMSHAPE_IO. */
+SYMSHAPE_API symshape_status symshape_write(const symshape_inference* inference,
+                                            bool (*write)(void* user, const void* bytes, size_t size), void* user,
+                                            symshape_error* error);
+/** The same, into a file that appears whole or not at all. A build can leave this out. */
+SYMSHAPE_API symshape_status symshape_save(const symshape_inference* inference, const char* path,
+                                           symshape_error* error);
+
+/* ---- Types and formulas ---- */
+
+/** Both are passed by value, and live as long as their inference. All zeros means unknown. */
+typedef struct symshape_type {
+  const void* internal;
+} symshape_type;
+typedef struct symshape_expr {
+  const void* internal;
+} symshape_expr;
+
+enum {
+  SYMSHAPE_TYPE_UNKNOWN,
+  SYMSHAPE_TYPE_TENSOR,
+  SYMSHAPE_TYPE_SPARSE_TENSOR,
+  SYMSHAPE_TYPE_SEQUENCE,
+  SYMSHAPE_TYPE_OPTIONAL,
+  SYMSHAPE_TYPE_MAP
+};
+
+typedef struct symshape_type_info {
+  size_t struct_size;
+  int32_t kind;  /**< A SYMSHAPE_TYPE_ constant. */
+  int32_t dtype; /**< Of a tensor's elements, or of a map's keys. */
+  bool has_rank;
+  bool is_exact; /**< The element type and the rank are known, and every dim is a closed form. */
+  size_t rank;
+  symshape_type element; /**< What a sequence, an optional or a map holds. */
+} symshape_type_info;
+
+typedef struct symshape_expr_info {
+  size_t struct_size;
+  bool is_known;
+  bool is_closed; /**< Known, and free of opaque symbols. */
+  bool is_constant;
+  int64_t value; /**< Of a constant. */
+} symshape_expr_info;
+
+/** Unknown for a value in a function, or in a branch that never runs. */
+SYMSHAPE_API symshape_status symshape_type_of(const symshape_inference* inference, symshape_id value,
+                                              symshape_type* type);
+SYMSHAPE_API symshape_status symshape_get_type(symshape_type type, symshape_type_info* info);
+SYMSHAPE_API symshape_status symshape_get_dim(symshape_type type, size_t axis, symshape_expr* dim);
+/** As in "float[batch, 3, (height + 1) // 2]". */
+SYMSHAPE_API symshape_status symshape_type_text(const symshape_inference* inference, symshape_type type,
+                                                const char** text);
+SYMSHAPE_API symshape_status symshape_get_expr(symshape_expr expr, symshape_expr_info* info);
+/** A Python integer expression, or "?" if unknown. The spelling may improve between releases. */
+SYMSHAPE_API const char* symshape_expr_text(symshape_expr expr);
+
+/** Arithmetic on formulas of one inference, as in Python. An unknown operand gives an unknown result. */
+SYMSHAPE_API symshape_expr symshape_add(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_subtract(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_multiply(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_floor_div(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_mod(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_min(symshape_expr a, symshape_expr b);
+SYMSHAPE_API symshape_expr symshape_max(symshape_expr a, symshape_expr b);
+
+/* ---- The report ---- */
+
+typedef struct symshape_report_info {
+  size_t struct_size;
+  size_t symbol_count; /**< The inputs' symbols, then the opaque ones. */
+  size_t requirement_count;
+  size_t assumption_count;
+  size_t unknown_count;
+  size_t diagnostic_count; /**< Errors, then warnings. */
+} symshape_report_info;
+
+typedef struct symshape_symbol_info {
+  size_t struct_size;
+  const char* name;
+  symshape_expr expr;
+  symshape_expr low; /**< Bounds over the inputs' symbols. `high` is unknown if there is none. */
+  symshape_expr high;
+  const char* cause; /**< Why it has no closed form. Null for a size of an input. */
+} symshape_symbol_info;
+
+/** A line of the report. */
+typedef struct symshape_finding {
+  size_t struct_size;
+  symshape_id node;    /**< The one that it comes from, or SYMSHAPE_NONE. */
+  bool is_error;       /**< A diagnostic that is no mere warning. */
+  bool is_conditional; /**< A requirement that binds only if its node runs, and so is not checked. */
+  const char* text;
+} symshape_finding;
+
+SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* inference, symshape_report_info* info);
+SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* inference, size_t index,
+                                                 symshape_symbol_info* info);
+/** A condition on the inputs' sizes without which the model fails, as a Python expression. */
+SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* inference, size_t index,
+                                                      symshape_finding* finding);
+/** Something that the results rest on, and that the model does not guarantee. */
+SYMSHAPE_API symshape_status symshape_get_assumption(const symshape_inference* inference, size_t index,
+                                                     symshape_finding* finding);
+/** A root cause of unknown sizes, ranks or element types. */
+SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* inference, size_t index,
+                                                  symshape_finding* finding);
+SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
+                                                     symshape_finding* finding);
+
+/* ---- Concrete shapes for each request ---- */
+
+typedef struct symshape_evaluator_info {
+  size_t struct_size;
+  size_t buffer_size;  /**< The elements that a request's buffer needs. */
+  symshape_ids inputs; /**< The main graph's inputs that have no initializer. */
+} symshape_evaluator_info;
+
+typedef struct symshape_shape {
+  const int64_t* dims;
+  size_t rank;
+} symshape_shape;
+
+/** A size is unknown if it needs a symbol that is unset or has no bound. Without a closed form it is an upper bound. */
+enum { SYMSHAPE_SIZE_UNKNOWN, SYMSHAPE_SIZE_EXACT, SYMSHAPE_SIZE_AT_MOST };
+
+typedef struct symshape_size {
+  int32_t kind; /**< A SYMSHAPE_SIZE_ constant. */
+  int64_t value;
+} symshape_size;
+
+SYMSHAPE_API symshape_status symshape_evaluator_create(const symshape_inference* inference,
+                                                       symshape_evaluator** evaluator, symshape_error* error);
+SYMSHAPE_API void symshape_evaluator_free(symshape_evaluator* evaluator);
+SYMSHAPE_API symshape_status symshape_get_evaluator(const symshape_evaluator* evaluator, symshape_evaluator_info* info);
+
+/** Takes a shape for each input, and gives SYMSHAPE_REJECTED unless the model accepts them. It allocates nothing: the
+ * request lies in the buffer, until that is used again. */
+SYMSHAPE_API symshape_status symshape_evaluate(const symshape_evaluator* evaluator, const symshape_shape* shapes,
+                                               size_t shape_count, int64_t* buffer, size_t buffer_size,
+                                               const symshape_request** request, symshape_error* error);
+/** The same, from sizes of symbols. Some may stay unset; a condition that needs one is skipped. */
+SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* evaluator,
+                                                     const symshape_symbol_size* sizes, size_t size_count,
+                                                     int64_t* buffer, size_t buffer_size,
+                                                     const symshape_request** request, symshape_error* error);
+/** Gives SYMSHAPE_INVALID_ARGUMENT unless the value is a tensor of known rank. */
+SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* request, symshape_id value, size_t* rank);
+SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,
+                                                  symshape_size* size);
+/** `index` is as for symshape_get_symbol(). */
+SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
+                                                     symshape_size* size);
+
+/* ---- Rules for your own operators ---- */
+
+typedef struct symshape_rule {
+  size_t struct_size;
+  const char* domain; /**< Null or "" for ai.onnx. The names are copied. */
+  const char* op_type;
+  void (*infer)(symshape_rule_context* context, void* user);
+  void* user;
+  int64_t first_opset; /**< 0 leaves that end open. */
+  int64_t last_opset;
+} symshape_rule;
+
+/** They override built-in rules and the model's functions, and a later one an earlier one. `allocator` may be null. */
+SYMSHAPE_API symshape_status symshape_rules_create(const symshape_allocator* allocator, symshape_rules** rules);
+SYMSHAPE_API void symshape_rules_free(symshape_rules* rules);
+SYMSHAPE_API symshape_status symshape_rules_add(symshape_rules* rules, const symshape_rule* rule,
+                                                symshape_error* error);
+/** Adds signatures, one a line: "vendor::Halve(T[b, c, w]) -> T[b, c, (w + 1) // 2]". */
+SYMSHAPE_API symshape_status symshape_rules_add_text(symshape_rules* rules, const char* text, symshape_error* error);
+
+/* These are for use inside a rule. One that finds the node malformed records the error, and one that needs an unknown
+ * rank gives up on the node. Either still succeeds, with something harmless, and later writes are ignored. */
+
+/** For symshape_get_node(). */
+SYMSHAPE_API symshape_status symshape_rule_node(symshape_rule_context* context, symshape_id* node);
+/** SYMSHAPE_NONE if the node has none of that name. In a function's body, a reference is resolved. */
+SYMSHAPE_API symshape_status symshape_rule_attribute(symshape_rule_context* context, const char* name,
+                                                     symshape_id* attribute);
+/** The model that those ids belong to. */
+SYMSHAPE_API symshape_status symshape_rule_model(symshape_rule_context* context, const symshape_model** model);
+/** An absent input's type is unknown. */
+SYMSHAPE_API symshape_status symshape_rule_input(symshape_rule_context* context, size_t input, symshape_type* type);
+/** Demands this rank, which is 64 at most, and gives that many dims. */
+SYMSHAPE_API symshape_status symshape_rule_dims(symshape_rule_context* context, size_t input, symshape_expr* dims,
+                                                size_t rank);
+/** The elements of a small integer input, each possibly unknown. It gives their count, and as many as fit. */
+SYMSHAPE_API symshape_status symshape_rule_elements(symshape_rule_context* context, size_t input,
+                                                    symshape_expr* elements, size_t capacity, size_t* count);
+/** An integer as a formula. Like the next two, it gives an unknown one for a null context. */
+SYMSHAPE_API symshape_expr symshape_rule_constant(symshape_rule_context* context, int64_t value);
+/** A new size that depends on contents. Either bound may be unknown. */
+SYMSHAPE_API symshape_expr symshape_rule_opaque(symshape_rule_context* context, symshape_expr low, symshape_expr high);
+/** Records that the node runs only if the two sizes broadcast, and gives the result. */
+SYMSHAPE_API symshape_expr symshape_rule_broadcast(symshape_rule_context* context, symshape_expr a, symshape_expr b);
+/** Records that it runs only if a == b. */
+SYMSHAPE_API symshape_status symshape_rule_require_equal(symshape_rule_context* context, symshape_expr a,
+                                                         symshape_expr b);
+/** Records that it runs only if a >= b. */
+SYMSHAPE_API symshape_status symshape_rule_require_at_least(symshape_rule_context* context, symshape_expr a,
+                                                            symshape_expr b);
+/** Makes an output a tensor of this shape. An unknown dim becomes an opaque symbol. */
+SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* context, size_t output, int32_t dtype,
+                                                     const symshape_expr* dims, size_t rank);
+/** Makes it a tensor of unknown rank. */
+SYMSHAPE_API symshape_status symshape_rule_set_dtype(symshape_rule_context* context, size_t output, int32_t dtype);
+/** Gives it an input's type. */
+SYMSHAPE_API symshape_status symshape_rule_set_type(symshape_rule_context* context, size_t output, symshape_type type);
+/** Records an error. The node's name and its inputs' shapes are added. */
+SYMSHAPE_API symshape_status symshape_rule_fail(symshape_rule_context* context, const char* message);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,99 @@
+// What the C interface's handles hold, and the conversions that its functions share.
+#pragma once
+
+#include "symshape/detail/records.hpp"
+#include "symshape/evaluator.hpp"
+#include "symshape/rules.hpp"
+#include "symshape/symshape.h"
+
+// A symshape_model is a ModelData, so that a rule can be given the model of its node.
+// The functions are defined in a namespace, where GCC exports them only if SYMSHAPE_API is repeated.
+
+struct symshape_inference {
+  symshape::Allocator allocator;
+  symshape::Inference inference;
+  const symshape::detail::ModelData& model;
+};
+
+/// The ids of its inputs follow it.
+struct symshape_evaluator {
+  symshape::Allocator allocator;
+  symshape::Evaluator evaluator;
+  const symshape_inference& source;
+  size_t most_arguments;  // shapes or sizes in one request
+};
+
+struct symshape_rules {
+  struct Callback {
+    Callback* next;
+    void (*infer)(symshape_rule_context* context, void* user);
+    void* user;
+  };
+
+  symshape::Allocator allocator;
+  symshape::Rules rules;
+  Callback* callbacks;
+};
+
+namespace symshape::detail::c_api {
+
+inline const ModelData& data_of(const symshape_model* model) { return *reinterpret_cast<const ModelData*>(model); }
+inline const symshape_model* handle_of(const ModelData& model) {
+  return reinterpret_cast<const symshape_model*>(&model);
+}
+
+inline Expr from_c(symshape_expr expr) { return Expr(static_cast<const ExprNode*>(expr.internal)); }
+inline Type from_c(symshape_type type) { return Type(static_cast<const TypeNode*>(type.internal)); }
+inline Allocator from_c(const symshape_allocator& given) { return {given.allocate, given.release, given.user}; }
+inline symshape_expr to_c(Expr expr) { return {expr.node()}; }
+inline symshape_type to_c(Type type) { return {type.node()}; }
+inline symshape_string to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
+inline symshape_ids to_c(std::span<const uint32_t> ids) { return {ids.data(), ids.size()}; }
+/// For a text that a zero byte follows.
+inline const char* c_string(std::string_view text) { return to_c(text).data; }
+
+/// Gives the code, and the message to whoever wants it.
+symshape_status tell(const Status& status, symshape_error* error);
+inline symshape_status tell_success(symshape_error* error) {
+  if (error) error->message[0] = '\0';
+  return SYMSHAPE_OK;
+}
+symshape_status tell_null_argument(symshape_error* error);
+
+/// Refuses a struct that is smaller than the first release's, or that sets a field of a later release.
+/// A field that is added must start at the former sizeof or past it, and the smaller struct must stay accepted.
+Status check_struct_size(const void* given, size_t known_size);
+
+/// Replaces a default, unless the caller left 0.
+void set_limit(uint32_t& limit, size_t given);
+
+/// Copies `fields` to the caller's struct, whose `struct_size` and later fields stay as they are.
+template <typename Info>
+symshape_status fill(Info* info, Info fields) {
+  if (!info || info->struct_size < sizeof(Info)) return SYMSHAPE_INVALID_ARGUMENT;
+  fields.struct_size = info->struct_size;
+  *info = fields;
+  return SYMSHAPE_OK;
+}
+
+template <typename T>
+symshape_status give(T* place, std::type_identity_t<T> value) {
+  if (!place) return SYMSHAPE_INVALID_ARGUMENT;
+  *place = value;
+  return SYMSHAPE_OK;
+}
+
+/// Ends a handle that has `extra` bytes after it.
+template <typename Handle>
+void free_handle(Handle* handle, size_t extra = 0) {
+  const Allocator allocator = handle->allocator;
+  handle->~Handle();
+  release_to(allocator, handle, sizeof(Handle) + extra);
+}
+
+/// Checks the arguments that every way of loading has, converts the options, and hands over what `load` gives.
+symshape_status load_model(std::string_view source, bool has_source, const symshape_load_options* options,
+                           Result<Model> (*load)(std::string_view source, const LoadOptions& options),
+                           symshape_model** model, symshape_error* error);
+
+}  // namespace symshape::detail::c_api

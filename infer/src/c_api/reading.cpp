@@ -1,0 +1,109 @@
+// Reads an inference's types, formulas and report.
+#include "c_api/bridge.hpp"
+#include "results.hpp"
+
+namespace symshape::detail::c_api {
+namespace {
+
+/// Null if the inference is, or if the index is out of range.
+template <typename Item>
+const Item* report_item(const symshape_inference* inference, std::span<const Item> (Inference::*list)() const,
+                        size_t index) {
+  const std::span<const Item> items = inference ? (inference->inference.*list)() : std::span<const Item>();
+  return index < items.size() ? &items[index] : nullptr;
+}
+
+template <typename Item>
+symshape_status fill_plain_finding(symshape_finding* finding, const Item* item) {
+  return item ? fill(finding, {0, item->node.index(), false, false, c_string(item->text)}) : SYMSHAPE_INVALID_ARGUMENT;
+}
+
+}  // namespace
+
+extern "C" {
+
+SYMSHAPE_API symshape_status symshape_type_of(const symshape_inference* inference, symshape_id value,
+                                              symshape_type* type) {
+  if (!inference || value >= inference->model.values.size()) return SYMSHAPE_INVALID_ARGUMENT;
+  return give(type, to_c(inference->inference.type_of(Value(&inference->model, value))));
+}
+
+SYMSHAPE_API symshape_status symshape_get_type(symshape_type type, symshape_type_info* info) {
+  const Type found = from_c(type);
+  return fill(info, {0, static_cast<int32_t>(found.kind()), static_cast<int32_t>(found.dtype()), found.has_rank(),
+                     found.is_exact(), found.dims().size(), to_c(found.element())});
+}
+
+SYMSHAPE_API symshape_status symshape_get_dim(symshape_type type, size_t axis, symshape_expr* dim) {
+  const std::span<const Expr> dims = from_c(type).dims();
+  return axis < dims.size() ? give(dim, to_c(dims[axis])) : SYMSHAPE_INVALID_ARGUMENT;
+}
+
+SYMSHAPE_API symshape_status symshape_type_text(const symshape_inference* inference, symshape_type type,
+                                                const char** text) {
+  if (!inference || !text) return SYMSHAPE_INVALID_ARGUMENT;
+  *text = c_string(inference->inference.text_of(from_c(type)));
+  return inference->inference.results().arena.failed() ? SYMSHAPE_OUT_OF_MEMORY : SYMSHAPE_OK;
+}
+
+SYMSHAPE_API symshape_status symshape_get_expr(symshape_expr expr, symshape_expr_info* info) {
+  const Expr found = from_c(expr);
+  const std::optional<int64_t> value = found.constant();
+  return fill(info, {0, found.known(), found.is_closed(), value.has_value(), value.value_or(0)});
+}
+
+SYMSHAPE_API const char* symshape_expr_text(symshape_expr expr) { return c_string(from_c(expr).text()); }
+
+SYMSHAPE_API symshape_expr symshape_add(symshape_expr a, symshape_expr b) { return to_c(from_c(a) + from_c(b)); }
+SYMSHAPE_API symshape_expr symshape_subtract(symshape_expr a, symshape_expr b) { return to_c(from_c(a) - from_c(b)); }
+SYMSHAPE_API symshape_expr symshape_multiply(symshape_expr a, symshape_expr b) { return to_c(from_c(a) * from_c(b)); }
+SYMSHAPE_API symshape_expr symshape_floor_div(symshape_expr a, symshape_expr b) {
+  return to_c(floor_div(from_c(a), from_c(b)));
+}
+SYMSHAPE_API symshape_expr symshape_mod(symshape_expr a, symshape_expr b) { return to_c(mod(from_c(a), from_c(b))); }
+SYMSHAPE_API symshape_expr symshape_min(symshape_expr a, symshape_expr b) { return to_c(min(from_c(a), from_c(b))); }
+SYMSHAPE_API symshape_expr symshape_max(symshape_expr a, symshape_expr b) { return to_c(max(from_c(a), from_c(b))); }
+
+SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* inference, symshape_report_info* info) {
+  if (!inference) return SYMSHAPE_INVALID_ARGUMENT;
+  const Inference& found = inference->inference;
+  return fill(info, {0, found.symbols().size(), found.requirements().size(), found.assumptions().size(),
+                     found.unknowns().size(), found.diagnostics().size()});
+}
+
+SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* inference, size_t index,
+                                                 symshape_symbol_info* info) {
+  const Symbol* symbol = report_item(inference, &Inference::symbols, index);
+  if (!symbol) return SYMSHAPE_INVALID_ARGUMENT;
+  return fill(info, {0, c_string(symbol->name), to_c(symbol->expr), to_c(symbol->low), to_c(symbol->high),
+                     symbol->cause ? c_string(symbol->cause->text) : nullptr});
+}
+
+SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* inference, size_t index,
+                                                      symshape_finding* finding) {
+  const Requirement* found = report_item(inference, &Inference::requirements, index);
+  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  const symshape_id node = found->nodes.empty() ? none : found->nodes[0].index();
+  return fill(finding, {0, node, false, found->conditional, c_string(found->text)});
+}
+
+SYMSHAPE_API symshape_status symshape_get_assumption(const symshape_inference* inference, size_t index,
+                                                     symshape_finding* finding) {
+  return fill_plain_finding(finding, report_item(inference, &Inference::assumptions, index));
+}
+
+SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* inference, size_t index,
+                                                  symshape_finding* finding) {
+  return fill_plain_finding(finding, report_item(inference, &Inference::unknowns, index));
+}
+
+SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
+                                                     symshape_finding* finding) {
+  const Diagnostic* found = report_item(inference, &Inference::diagnostics, index);
+  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  const bool is_error = found->severity == Diagnostic::Severity::error;
+  return fill(finding, {0, found->node.index(), is_error, false, c_string(found->text)});
+}
+
+}  // extern "C"
+}  // namespace symshape::detail::c_api

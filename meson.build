@@ -27,6 +27,8 @@ if not nanopb_dep.found()
   nanopb_dep = subproject('nanopb').get_variable('nanopb_dep')
 endif
 
+math_dep = cpp.find_library('m', required: false)
+
 # Users see these too, so that their code can tell which parts were left out.
 feature_args = []
 foreach option, macro : {
@@ -41,10 +43,13 @@ foreach option, macro : {
   endif
 endforeach
 
+# Unwind tables are a sixth of the library, which throws nothing. Without them a backtrace needs debug information.
+size_args = get_option('optimization') == 's' ? ['-fno-asynchronous-unwind-tables'] : []
+
 # Each module is compiled apart, with only the include paths that it may use: lib <- ir <- infer <- tools.
 module_settings = {
   'cpp_args': feature_args + cpp.get_supported_arguments(
-    '-fno-exceptions', '-fno-rtti', '-ffunction-sections', '-fdata-sections',
+    '-fno-exceptions', '-fno-rtti', '-ffunction-sections', '-fdata-sections', size_args,
   ),
   'gnu_symbol_visibility': 'inlineshidden',
   'implicit_include_directories': false,
@@ -62,11 +67,12 @@ symshape_library = library(
     ir_module.extract_all_objects(recursive: false),
     infer_module.extract_all_objects(recursive: false),
   ],
-  dependencies: [gmp_dep, nanopb_dep],
-  # A shared library must not pass on the symbols of the archives that it links.
-  link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
+  dependencies: [gmp_dep, nanopb_dep, math_dep],
+  link_args: cpp.get_supported_link_arguments('-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map'),
+  link_depends: 'packaging/exports.map',
   version: meson.project_version(),
-  install: not meson.is_subproject(),
+  # A parent's programs need a shared library when they run, but nothing of a static one.
+  install: not meson.is_subproject() or get_option('default_library') != 'static',
 )
 symshape_dep = declare_dependency(
   link_with: symshape_library,
@@ -75,6 +81,7 @@ symshape_dep = declare_dependency(
 meson.override_dependency('symshape', symshape_dep)
 
 if not meson.is_subproject()
+  subdir('packaging')
   # The command and the benchmark read files in every format.
   build_tools = get_option('tools') and get_option('file_access') and get_option('text_readers')
   if build_tools

@@ -1,5 +1,5 @@
 driver_settings = {
-  'objects': symshape_command.extract_objects('command/escape.cpp'),
+  'sources': files('../../tools/command/escape.cpp'),
   'include_directories': include_directories('../../tools/command'),
   'dependencies': infer_dep,
 }

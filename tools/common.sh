@@ -99,11 +99,16 @@ download_debian_source() (
   "${apt[@]}" source --download-only "$1" && mv "$1"_*.orig.tar.?z "$2"
 )
 
+subproject_folder() {
+  local folder
+  folder=$(sed -n 's/^directory = //p' "subprojects/$1.wrap")
+  echo "subprojects/${folder:-$1}"
+}
+
 # fetch_subproject nanopb|mini-gmp: fills the subproject's folder from Debian's source package. Fails if it cannot.
 fetch_subproject() {
   local package=${1#mini-} cache=${XDG_CACHE_HOME:-${HOME:-/tmp}/.cache}/symshape folder
-  folder=$(sed -n 's/^directory = //p' "subprojects/$1.wrap")
-  folder=subprojects/${folder:-$1}
+  folder=$(subproject_folder "$1")
   if [[ ! -f $folder/meson.build ]]; then
     [[ -w $cache ]] || mkdir -p "$cache" 2>/dev/null || cache=$PWD/.cache
     mkdir -p "$cache"

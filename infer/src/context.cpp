@@ -1,5 +1,6 @@
 // The life of a context: arity and element types before the rule; errors, gaps and opaque symbols after it.
 #include "context.hpp"
+#include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "symshape/detail/data_type_names.hpp"
+
 namespace symshape {
 namespace {
 

@@ -6,6 +6,7 @@
 
 #include "signature.hpp"
 #include "support.hpp"
+#include "symshape/detail/data_type_names.hpp"
 
 using namespace symshape;
 using namespace symshape::detail;

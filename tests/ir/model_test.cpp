@@ -2,6 +2,7 @@
 
 #include <iterator>
 
+#include "symshape/detail/data_type_names.hpp"
 #include "wire.hpp"
 
 using namespace symshape;

@@ -2,6 +2,7 @@
 #include "custom/rule_table.hpp"
 #include "custom/text_rule.hpp"
 #include "input_symbols.hpp"
+#include "symshape/detail/data_type_names.hpp"
 
 namespace symshape {
 namespace detail {

@@ -1,6 +1,7 @@
 // Operators that work element by element, with or without broadcasting.
 #include "reals.hpp"
 #include "rules/common.hpp"
+#include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -62,8 +62,6 @@ enum class AttributeKind : uint8_t {
 
 /// As the ONNX text syntax spells it: "float", "double", "bool", "int64". "?" if unknown.
 SYMSHAPE_API std::string_view name_of(DataType type);
-/// The inverse of name_of(), in either letter case. DataType::unknown for any other text.
-SYMSHAPE_API DataType data_type_named(std::string_view name);
 /// The bits that one element takes. 0 for strings and unknown types.
 SYMSHAPE_API int bits_of(DataType type);
 

@@ -1,6 +1,7 @@
 #include "text/onnx_terms.hpp"
 
 #include "onnx_fields.hpp"
+#include "symshape/detail/data_type_names.hpp"
 #include "text/real_number.hpp"
 
 namespace symshape::detail {

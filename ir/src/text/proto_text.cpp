@@ -1,4 +1,5 @@
 // Protobuf's text format, for ModelProto.
+#include "symshape/detail/data_type_names.hpp"
 #include "symshape/detail/text.hpp"
 #include "text/proto_schema.hpp"
 #include "text/readers.hpp"

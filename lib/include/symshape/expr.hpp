@@ -47,6 +47,7 @@ class Operand {
   Operand(Expr expr) : expr_(expr) {}
   Operand(int64_t value) : value_(value), is_integer_(true) {}
 
+  /// Internal, all three.
   bool is_integer() const { return is_integer_; }
   int64_t integer() const { return value_; }
   Expr expr() const { return expr_; }

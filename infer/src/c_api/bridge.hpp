@@ -37,6 +37,9 @@ struct symshape_rules {
 
 namespace symshape::detail::c_api {
 
+/// Of the type that functions return, which an enumerator is not.
+inline constexpr symshape_status bad_argument = SYMSHAPE_INVALID_ARGUMENT;
+
 inline const ModelData& data_of(const symshape_model* model) { return *reinterpret_cast<const ModelData*>(model); }
 inline const symshape_model* handle_of(const ModelData& model) {
   return reinterpret_cast<const symshape_model*>(&model);
@@ -70,7 +73,7 @@ void set_limit(uint32_t& limit, size_t given);
 /// Copies `fields` to the caller's struct, whose `struct_size` and later fields stay as they are.
 template <typename Info>
 symshape_status fill(Info* info, Info fields) {
-  if (!info || info->struct_size < sizeof(Info)) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!info || info->struct_size < sizeof(Info)) return bad_argument;
   fields.struct_size = info->struct_size;
   *info = fields;
   return SYMSHAPE_OK;
@@ -78,7 +81,7 @@ symshape_status fill(Info* info, Info fields) {
 
 template <typename T>
 symshape_status give(T* place, std::type_identity_t<T> value) {
-  if (!place) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!place) return bad_argument;
   *place = value;
   return SYMSHAPE_OK;
 }

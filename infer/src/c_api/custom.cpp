@@ -26,7 +26,7 @@ bool is_dtype(int32_t dtype) { return dtype >= 0; }
 extern "C" {
 
 SYMSHAPE_API symshape_status symshape_rules_create(const symshape_allocator* allocator, symshape_rules** rules) {
-  if (!rules) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!rules) return bad_argument;
   const Allocator chosen = allocator ? from_c(*allocator) : Allocator();
   void* place = allocate_from(chosen, sizeof(symshape_rules));
   *rules = place ? new (place) symshape_rules{chosen, Rules({chosen}), nullptr} : nullptr;
@@ -61,32 +61,32 @@ SYMSHAPE_API symshape_status symshape_rules_add_text(symshape_rules* rules, cons
 }
 
 SYMSHAPE_API symshape_status symshape_rule_node(symshape_rule_context* context, symshape_id* node) {
-  return context ? give(node, context->node.node().index()) : SYMSHAPE_INVALID_ARGUMENT;
+  return context ? give(node, context->node.node().index()) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_attribute(symshape_rule_context* context, const char* name,
                                                      symshape_id* attribute) {
-  return context && name ? give(attribute, context->node.attribute(name).index()) : SYMSHAPE_INVALID_ARGUMENT;
+  return context && name ? give(attribute, context->node.attribute(name).index()) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_model(symshape_rule_context* context, const symshape_model** model) {
-  return context ? give(model, handle_of(engine_of(*context).model)) : SYMSHAPE_INVALID_ARGUMENT;
+  return context ? give(model, handle_of(engine_of(*context).model)) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_input(symshape_rule_context* context, size_t input, symshape_type* type) {
-  return context ? give(type, to_c(context->node.input(input))) : SYMSHAPE_INVALID_ARGUMENT;
+  return context ? give(type, to_c(context->node.input(input))) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_dims(symshape_rule_context* context, size_t input, symshape_expr* dims,
                                                 size_t rank) {
-  if (!context || (!dims && rank != 0) || rank > most_demanded_dims) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context || (!dims && rank != 0) || rank > most_demanded_dims) return bad_argument;
   for (const Expr dim : context->node.dims(input, rank)) *dims++ = to_c(dim);
   return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_elements(symshape_rule_context* context, size_t input,
                                                     symshape_expr* elements, size_t capacity, size_t* count) {
-  if (!context || (!elements && capacity != 0) || !count) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context || (!elements && capacity != 0) || !count) return bad_argument;
   const std::span<const Expr> found = context->node.elements(input);
   for (size_t i = 0; i < capacity; ++i) elements[i] = to_c(i < found.size() ? found[i] : Expr());
   return give(count, found.size());
@@ -106,21 +106,21 @@ SYMSHAPE_API symshape_expr symshape_rule_broadcast(symshape_rule_context* contex
 
 SYMSHAPE_API symshape_status symshape_rule_require_equal(symshape_rule_context* context, symshape_expr a,
                                                          symshape_expr b) {
-  if (!context) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context) return bad_argument;
   context->node.require_equal(from_c(a), from_c(b));
   return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_require_at_least(symshape_rule_context* context, symshape_expr a,
                                                             symshape_expr b) {
-  if (!context) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context) return bad_argument;
   context->node.require_at_least(from_c(a), from_c(b));
   return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* context, size_t output, int32_t dtype,
                                                      const symshape_expr* dims, size_t rank) {
-  if (!context || (!dims && rank != 0) || !is_dtype(dtype)) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context || (!dims && rank != 0) || !is_dtype(dtype)) return bad_argument;
   const std::span shape = engine_of(*context).arena.make_array<Expr>(rank);
   if (shape.size() != rank) return SYMSHAPE_OUT_OF_MEMORY;
   for (size_t axis = 0; axis < rank; ++axis) shape[axis] = from_c(dims[axis]);
@@ -129,19 +129,19 @@ SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* cont
 }
 
 SYMSHAPE_API symshape_status symshape_rule_set_dtype(symshape_rule_context* context, size_t output, int32_t dtype) {
-  if (!context || !is_dtype(dtype)) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context || !is_dtype(dtype)) return bad_argument;
   context->node.set_output(output, static_cast<DataType>(dtype));
   return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_set_type(symshape_rule_context* context, size_t output, symshape_type type) {
-  if (!context) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context) return bad_argument;
   context->node.set_output(output, from_c(type));
   return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_fail(symshape_rule_context* context, const char* message) {
-  if (!context || !message) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!context || !message) return bad_argument;
   context->node.fail(message);
   return SYMSHAPE_OK;
 }

@@ -95,7 +95,7 @@ SYMSHAPE_API void symshape_evaluator_free(symshape_evaluator* evaluator) {
 
 SYMSHAPE_API symshape_status symshape_get_evaluator(const symshape_evaluator* evaluator,
                                                     symshape_evaluator_info* info) {
-  if (!evaluator) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!evaluator) return bad_argument;
   return fill(info, {0, words_needed(*evaluator), {input_ids_of(evaluator), evaluator->evaluator.inputs().size()}});
 }
 
@@ -114,18 +114,18 @@ SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* e
 
 SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* request, symshape_id value, size_t* rank) {
   const std::optional<size_t> found = rank_in(request, value);
-  return found ? give(rank, *found) : SYMSHAPE_INVALID_ARGUMENT;
+  return found ? give(rank, *found) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,
                                                   symshape_size* size) {
-  if (axis >= rank_in(request, value).value_or(0)) return SYMSHAPE_INVALID_ARGUMENT;
+  if (axis >= rank_in(request, value).value_or(0)) return bad_argument;
   return give_size(size, request->evaluation.dim(Value(&request->source.model, value), axis));
 }
 
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size) {
-  if (!request || index >= request->source.inference.symbols().size()) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!request || index >= request->source.inference.symbols().size()) return bad_argument;
   return give_size(size, request->evaluation.symbol(index));
 }
 

@@ -15,7 +15,7 @@ const Item* report_item(const symshape_inference* inference, std::span<const Ite
 
 template <typename Item>
 symshape_status fill_plain_finding(symshape_finding* finding, const Item* item) {
-  return item ? fill(finding, {0, item->node.index(), false, false, c_string(item->text)}) : SYMSHAPE_INVALID_ARGUMENT;
+  return item ? fill(finding, {0, item->node.index(), false, false, c_string(item->text)}) : bad_argument;
 }
 
 }  // namespace
@@ -24,7 +24,7 @@ extern "C" {
 
 SYMSHAPE_API symshape_status symshape_type_of(const symshape_inference* inference, symshape_id value,
                                               symshape_type* type) {
-  if (!inference || value >= inference->model.values.size()) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!inference || value >= inference->model.values.size()) return bad_argument;
   return give(type, to_c(inference->inference.type_of(Value(&inference->model, value))));
 }
 
@@ -36,12 +36,12 @@ SYMSHAPE_API symshape_status symshape_get_type(symshape_type type, symshape_type
 
 SYMSHAPE_API symshape_status symshape_get_dim(symshape_type type, size_t axis, symshape_expr* dim) {
   const std::span<const Expr> dims = from_c(type).dims();
-  return axis < dims.size() ? give(dim, to_c(dims[axis])) : SYMSHAPE_INVALID_ARGUMENT;
+  return axis < dims.size() ? give(dim, to_c(dims[axis])) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_type_text(const symshape_inference* inference, symshape_type type,
                                                 const char** text) {
-  if (!inference || !text) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!inference || !text) return bad_argument;
   *text = c_string(inference->inference.text_of(from_c(type)));
   return inference->inference.results().arena.failed() ? SYMSHAPE_OUT_OF_MEMORY : SYMSHAPE_OK;
 }
@@ -65,7 +65,7 @@ SYMSHAPE_API symshape_expr symshape_min(symshape_expr a, symshape_expr b) { retu
 SYMSHAPE_API symshape_expr symshape_max(symshape_expr a, symshape_expr b) { return to_c(max(from_c(a), from_c(b))); }
 
 SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* inference, symshape_report_info* info) {
-  if (!inference) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!inference) return bad_argument;
   const Inference& found = inference->inference;
   return fill(info, {0, found.symbols().size(), found.requirements().size(), found.assumptions().size(),
                      found.unknowns().size(), found.diagnostics().size()});
@@ -74,7 +74,7 @@ SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* infer
 SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* inference, size_t index,
                                                  symshape_symbol_info* info) {
   const Symbol* symbol = report_item(inference, &Inference::symbols, index);
-  if (!symbol) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!symbol) return bad_argument;
   return fill(info, {0, c_string(symbol->name), to_c(symbol->expr), to_c(symbol->low), to_c(symbol->high),
                      symbol->cause ? c_string(symbol->cause->text) : nullptr});
 }
@@ -82,7 +82,7 @@ SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* infer
 SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* inference, size_t index,
                                                       symshape_finding* finding) {
   const Requirement* found = report_item(inference, &Inference::requirements, index);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   const symshape_id node = found->nodes.empty() ? none : found->nodes[0].index();
   return fill(finding, {0, node, false, found->conditional, c_string(found->text)});
 }
@@ -100,7 +100,7 @@ SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* infe
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding) {
   const Diagnostic* found = report_item(inference, &Inference::diagnostics, index);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   const bool is_error = found->severity == Diagnostic::Severity::error;
   return fill(finding, {0, found->node.index(), is_error, false, c_string(found->text)});
 }

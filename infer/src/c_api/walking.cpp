@@ -26,7 +26,7 @@ extern "C" {
 SYMSHAPE_API const char* symshape_dtype_name(int32_t dtype) { return name_of(static_cast<DataType>(dtype)).data(); }
 
 SYMSHAPE_API symshape_status symshape_get_model(const symshape_model* model, symshape_model_info* info) {
-  if (!model) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!model) return bad_argument;
   const ModelData& data = data_of(model);
   return fill(info, {0, data.graphs.size(), data.nodes.size(), data.values.size(), data.ir_version});
 }
@@ -34,7 +34,7 @@ SYMSHAPE_API symshape_status symshape_get_model(const symshape_model* model, sym
 SYMSHAPE_API symshape_status symshape_get_graph(const symshape_model* model, symshape_id graph,
                                                 symshape_graph_info* info) {
   const GraphRecord* found = record_of(model, &ModelData::graphs, graph);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   return fill(info, {0, to_c(found->name), to_c(found->nodes), to_c(found->inputs), to_c(found->outputs),
                      to_c(found->initializers)});
 }
@@ -42,7 +42,7 @@ SYMSHAPE_API symshape_status symshape_get_graph(const symshape_model* model, sym
 SYMSHAPE_API symshape_status symshape_get_node(const symshape_model* model, symshape_id node,
                                                symshape_node_info* info) {
   const NodeRecord* found = record_of(model, &ModelData::nodes, node);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   const ModelData& data = data_of(model);
   const Node handle(&data, node);
   return fill(info, {0, to_c(handle.name()), to_c(handle.op_type()), to_c(handle.domain()), handle.opset(),
@@ -53,21 +53,22 @@ SYMSHAPE_API symshape_status symshape_get_node(const symshape_model* model, syms
 SYMSHAPE_API symshape_status symshape_get_value(const symshape_model* model, symshape_id value,
                                                 symshape_value_info* info) {
   const ValueRecord* found = record_of(model, &ModelData::values, value);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   return fill(info, {0, to_c(found->name), found->graph, found->producer,
                      reinterpret_cast<const symshape_tensor*>(found->initializer)});
 }
 
 SYMSHAPE_API symshape_status symshape_find_value(const symshape_model* model, const char* name, symshape_id* value) {
-  if (!model || !name || !value) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!model || !name || !value) return bad_argument;
   *value = data_of(model).find_value(main_graph, name);
-  return *value == none ? SYMSHAPE_INVALID_ARGUMENT : SYMSHAPE_OK;
+  if (*value == none) return bad_argument;
+  return SYMSHAPE_OK;
 }
 
 SYMSHAPE_API symshape_status symshape_get_attribute(const symshape_model* model, symshape_id attribute,
                                                     symshape_attribute_info* info) {
   const AttributeRecord* found = record_of(model, &ModelData::attributes, attribute);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   return fill(info, {0, to_c(found->name), to_c(found->reference), static_cast<int32_t>(found->kind), found->count,
                      items_or_null(found->integers()), items_or_null(found->reals()), items_or_null(found->graphs())});
 }
@@ -75,22 +76,22 @@ SYMSHAPE_API symshape_status symshape_get_attribute(const symshape_model* model,
 SYMSHAPE_API symshape_status symshape_get_attribute_string(const symshape_model* model, symshape_id attribute,
                                                            size_t index, symshape_string* string) {
   const AttributeRecord* found = record_of(model, &ModelData::attributes, attribute);
-  if (!found || index >= found->strings().size()) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found || index >= found->strings().size()) return bad_argument;
   return give(string, to_c(found->strings()[index]));
 }
 
 SYMSHAPE_API symshape_status symshape_get_attribute_tensor(const symshape_model* model, symshape_id attribute,
                                                            size_t index, const symshape_tensor** tensor) {
   const AttributeRecord* found = record_of(model, &ModelData::attributes, attribute);
-  if (!found) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!found) return bad_argument;
   const std::span tensors = found->tensors().empty() ? found->sparse_tensors() : found->tensors();
-  if (index >= tensors.size()) return SYMSHAPE_INVALID_ARGUMENT;
+  if (index >= tensors.size()) return bad_argument;
   return give(tensor, reinterpret_cast<const symshape_tensor*>(&tensors[index]));
 }
 
 SYMSHAPE_API symshape_status symshape_get_tensor(const symshape_model* model, const symshape_tensor* tensor,
                                                  symshape_tensor_info* info) {
-  if (!model || !tensor) return SYMSHAPE_INVALID_ARGUMENT;
+  if (!model || !tensor) return bad_argument;
   const Tensor found = tensor_from(model, tensor);
   const uint64_t size = found.byte_size().value_or(UINT64_MAX);
   return fill(info, {0, static_cast<int32_t>(found.dtype()), found.is_sparse(), found.is_external(),

@@ -150,7 +150,7 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
     const AttributeRecord& attribute = model.attributes[id];
     if (attribute.name != "operator" || attribute.strings().size() != 1) continue;
     const std::string_view name = attribute.strings()[0];
-    return registry_.find(aten_domain, name.starts_with("aten::") ? slice(name, 6) : name, 1);
+    return registry_.find(aten_domain, starts_with(name, "aten::") ? slice(name, 6) : name, 1);
   }
   return nullptr;
 }

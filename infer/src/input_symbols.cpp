@@ -117,7 +117,7 @@ class InputBinder {
         listed.add(dim.name);
         names_.push_back(arena_.copy(dim.name));
         // A name that an earlier run wrote still counts as anonymous, so that a second run changes nothing.
-        kinds_.push_back(dim.name.starts_with(own.view()) ? SymbolKind::anonymous : SymbolKind::named);
+        kinds_.push_back(starts_with(dim.name, own.view()) ? SymbolKind::anonymous : SymbolKind::named);
       }
       if (is_tensor) input.type.dims = dims;
     }

@@ -48,7 +48,7 @@ class RuleLineParser {
   }
 
   bool take(std::string_view token) {
-    if (at_end() || !slice(line_, at_).starts_with(token)) return false;
+    if (at_end() || !starts_with(slice(line_, at_), token)) return false;
     at_ += token.size();
     return true;
   }
@@ -170,14 +170,14 @@ class RuleLineParser {
 };
 
 Status read_rules(RuleTable& table, std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.find('\0') != std::string_view::npos) {
+  if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") || text.find('\0') != std::string_view::npos) {
     return {Code::invalid_argument, {"the rules are UTF-16 or binary; save them as UTF-8"}};
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  if (starts_with(text, "\xEF\xBB\xBF")) text.remove_prefix(3);
   for (size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = slice(text, 0, text.find_first_of("\r\n"));
     text = slice(text, line.size());
-    text = slice(text, text.starts_with("\r\n") ? 2 : 1);
+    text = slice(text, starts_with(text, "\r\n") ? 2 : 1);
     if (const Status status = RuleLineParser(table, line).parse(number); !status.ok()) return status;
   }
   return {};

@@ -57,7 +57,7 @@ EinsumTerm parse_term(Context& op, std::string_view text) {
     const char c = text[0];
     if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
       term.labels.push_back(c);
-    } else if (text.starts_with("...") && term.ellipsis < 0) {
+    } else if (starts_with(text, "...") && term.ellipsis < 0) {
       term.ellipsis = term.labels.size();
       text.remove_prefix(2);
     } else if (c != ' ') {

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "symshape/detail/records.hpp"
+#include "symshape/detail/text.hpp"
 #include "symshape/load_options.hpp"
 #include "symshape/status.hpp"
 
@@ -16,6 +17,6 @@ Status decode(std::string_view bytes, const LoadOptions& options, ModelData*& mo
 std::string_view foreign_format(std::string_view bytes);
 
 /// Whether a file starts as the pointer that Git LFS leaves in place of its contents.
-inline bool is_lfs_pointer(std::string_view start) { return start.starts_with("version https://git-lfs"); }
+inline bool is_lfs_pointer(std::string_view start) { return starts_with(start, "version https://git-lfs"); }
 
 }  // namespace symshape::detail

@@ -13,8 +13,8 @@ bool mentions_text(std::string_view bytes, std::string_view text) { return bytes
 
 std::string_view foreign_binary_format(std::string_view start) {
   using namespace std::string_view_literals;
-  if (start.starts_with("\x1f\x8b")) return "a gzip archive; unpack it first";
-  if (start.starts_with("PK\x03\x04")) {
+  if (starts_with(start, "\x1f\x8b")) return "a gzip archive; unpack it first";
+  if (starts_with(start, "PK\x03\x04")) {
     const bool is_torch =
         mentions_text(start, ".pkl") || mentions_text(start, "/data/") || mentions_text(start, "/version");
     return is_torch ? "a PyTorch checkpoint; export the model with torch.onnx.export"
@@ -26,9 +26,9 @@ std::string_view foreign_binary_format(std::string_view start) {
   if (slice(start, 4, 4) == "ORTM") return "in ONNX Runtime's .ort format; use the .onnx file that it was made from";
   if (slice(start, 4, 4) == "TFL3") return "a TensorFlow Lite model";
   if (slice(start, 4, 5) == "\0\0\0\0{"sv) return "in the safetensors format, which holds weights and no graph";
-  if (start.starts_with("GGUF")) return "in the GGUF format, which holds weights and no graph";
-  if (start.starts_with("\x89HDF")) return "in the HDF5 format, as Keras models are";
-  if (start.starts_with("\x93NUMPY")) return "a NumPy array";
+  if (starts_with(start, "GGUF")) return "in the GGUF format, which holds weights and no graph";
+  if (starts_with(start, "\x89HDF")) return "in the HDF5 format, as Keras models are";
+  if (starts_with(start, "\x93NUMPY")) return "a NumPy array";
   return {};
 }
 
@@ -36,12 +36,12 @@ std::string_view foreign_text_format(std::string_view start) {
   for (const char byte : start) {
     if (static_cast<unsigned char>(byte) < ' ' && byte != '\t' && byte != '\n' && byte != '\r') return {};
   }
-  if (start.starts_with("\xef\xbb\xbf")) start.remove_prefix(3);
+  if (starts_with(start, "\xef\xbb\xbf")) start.remove_prefix(3);
   start = slice(start, start.find_first_not_of(" \t\r\n"));
   if (start.empty()) return "empty, but for white space";
   if (is_lfs_pointer(start)) return "a Git LFS pointer; fetch the model with `git lfs pull`";
-  if (start.starts_with("<!") || start.starts_with("<html") || start.starts_with("<HTML") ||
-      start.starts_with("<?xml")) {
+  if (starts_with(start, "<!") || starts_with(start, "<html") || starts_with(start, "<HTML") ||
+      starts_with(start, "<?xml")) {
     return "an HTML or XML page; download the model itself, not the page about it";
   }
   if (start.front() == '{' || start.front() == '[') return "JSON";

@@ -23,7 +23,7 @@ struct DataFolders {
 
   bool allow(std::string_view file) const {
     for (const std::string_view folder : folders) {
-      if (file.starts_with(folder)) return true;
+      if (starts_with(file, folder)) return true;
     }
     return false;
   }

@@ -51,8 +51,8 @@ bool PathBuffer::resolve(const char* path) {
 }
 
 bool names_descriptor(std::string_view path) {
-  return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
-         path.starts_with("/proc/self/fd/");
+  return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" || starts_with(path, "/dev/fd/") ||
+         starts_with(path, "/proc/self/fd/");
 }
 
 std::string_view folder_of(std::string_view path) {

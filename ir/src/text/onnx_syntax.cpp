@@ -1,5 +1,6 @@
 // The ONNX text syntax: models, functions, graphs, nodes and attributes.
 #include "onnx_fields.hpp"
+#include "symshape/detail/text.hpp"
 #include "text/onnx_terms.hpp"
 #include "text/readers.hpp"
 #include "text/real_number.hpp"
@@ -107,7 +108,7 @@ class OnnxSyntaxReader : OnnxTermReader {
   }
 
   void arrow() {
-    if (in.peek() != '=' || !in.rest().starts_with("=>")) in.fail_expecting("'=>'");
+    if (in.peek() != '=' || !starts_with(in.rest(), "=>")) in.fail_expecting("'=>'");
     in.take(2);
   }
 
@@ -207,7 +208,7 @@ class OnnxSyntaxReader : OnnxTermReader {
     const std::string_view rest = in.rest();
     size_t size = 0;
     for (; size < rest.size() && static_cast<unsigned char>(rest[size]) > ' '; ++size) {
-      if (slice(rest, size).starts_with("::")) {
+      if (starts_with(slice(rest, size), "::")) {
         ++size;
       } else if (std::string_view(".:,=#\"<>()[]{}").find(rest[size]) != std::string_view::npos) {
         break;
@@ -308,7 +309,7 @@ bool begins_as_onnx_syntax(std::string_view text) {
   if (in.peek() != '(' && in.peek() != '=') return false;
   // A binary model can begin like this, but soon has a control character.
   for (; static_cast<unsigned char>(in.peek()) > ' '; in.take(1)) {
-    if (in.rest().starts_with("=>")) return true;
+    if (starts_with(in.rest(), "=>")) return true;
   }
   return false;
 }

@@ -2,6 +2,7 @@
 
 #include "onnx_fields.hpp"
 #include "symshape/detail/data_type_names.hpp"
+#include "symshape/detail/text.hpp"
 #include "text/real_number.hpp"
 
 namespace symshape::detail {
@@ -44,7 +45,7 @@ void skip_brackets(TextScanner& scanner, char open, char close) {
 bool is_narrow_real(DataType dtype) {
   const std::string_view name = name_of(dtype);
   return element_field(dtype) == fields::tensor::int32_data &&
-         (name.starts_with("float") || name.starts_with("bfloat"));
+         (starts_with(name, "float") || starts_with(name, "bfloat"));
 }
 
 }  // namespace
@@ -196,7 +197,7 @@ void OnnxTermReader::tensor(MessageId message) {
   } else {
     // For some types ONNX's printer writes "..." or nothing, and for no strings "}". Like a missing file, that leaves
     // the elements unknown.
-    if (in.rest().starts_with("...")) in.take(3);
+    if (starts_with(in.rest(), "...")) in.take(3);
     if (is_empty && dtype == DataType::string) in.accept('}');
     if (is_empty) return;
     const MessageId entry = tree.add_message(message, fields::tensor::external_data);

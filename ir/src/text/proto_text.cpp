@@ -24,7 +24,7 @@ size_t take_escape_digits(std::string_view& text, uint32_t base, size_t most, ui
 bool unescape_code_point(std::string_view& text, size_t digits, Text& out) {
   uint32_t code = 0;
   if (take_escape_digits(text, 16, digits, code) != digits) return false;
-  if (code >> 10 == 0xd800 >> 10 && text.starts_with("\\u")) {
+  if (code >> 10 == 0xd800 >> 10 && starts_with(text, "\\u")) {
     text.remove_prefix(2);
     uint32_t low = 0;
     take_escape_digits(text, 16, 4, low);

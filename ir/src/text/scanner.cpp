@@ -24,7 +24,7 @@ uint32_t digit_value(char c) {
 
 TextScanner::TextScanner(std::string_view text, MessageTree* tree) : tree_(tree) {
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   start_ = next_ = text.data();
   end_ = start_ + text.size();
 }

@@ -1,5 +1,6 @@
 #include "symshape/text_format.hpp"
 
+#include "symshape/detail/text.hpp"
 #include "text/readers.hpp"
 
 namespace symshape {
@@ -7,7 +8,7 @@ namespace {
 
 /// By the byte-order mark, or else by a zero beside each of the first characters.
 bool is_utf16_text(std::string_view text) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) return true;
+  if (detail::starts_with(text, "\xff\xfe") || detail::starts_with(text, "\xfe\xff")) return true;
   constexpr size_t examined = 16;
   if (text.size() < examined) return false;
   const size_t zero_side = text[0] == '\0' ? 0 : 1;

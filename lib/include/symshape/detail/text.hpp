@@ -58,4 +58,9 @@ constexpr std::string_view slice(std::string_view text, size_t start, size_t cou
   return {text.data() + start, count < text.size() - start ? count : text.size() - start};
 }
 
+/// Unless it is optimised, string_view's own refers to exception code, through substr.
+constexpr bool starts_with(std::string_view text, std::string_view prefix) {
+  return slice(text, 0, prefix.size()) == prefix;
+}
+
 }  // namespace symshape::detail

@@ -3,6 +3,9 @@
 namespace symshape::detail {
 namespace {
 
+// Each reference searches them.
+constexpr size_t most_call_attributes = 256;
+
 AttributeId attribute_named(const ModelData& model, std::span<const AttributeId> attributes, std::string_view name) {
   for (const AttributeId id : attributes) {
     if (model.attributes[id].name == name) return id;
@@ -36,15 +39,22 @@ void call_function(Context& op) {
     return;
   }
 
+  if (model.nodes[call.node].attribute_count > most_call_attributes ||
+      model.functions[call.function].defaults.size() > most_call_attributes) {
+    op.give_up(Reason::limit, "the call is past the limit of 256 attributes");
+    return;
+  }
+  if (!engine.may_enter(body_id)) {
+    op.give_up(Reason::limit, "function calls are past the limit on nesting or on node visits");
+    return;
+  }
+
   int64_t index = 0;
   for (const ValueId input : body.inputs) engine.values[input] = op.input(index++).known();
   engine.call = &call;
   const bool inferred = engine.run_nested(body_id);
   engine.call = call.outer;
-  if (!inferred) {
-    op.give_up(Reason::limit, "function calls are past the limit on nesting or on node visits");
-    return;
-  }
+  if (!inferred) return;
   index = 0;
   for (const ValueId output : body.outputs) op.output(index++).set(engine.values[output]);
 }

@@ -127,7 +127,13 @@ void Context::give_up() {
   if (state_ == State::usable) state_ = State::given_up;
 }
 
-GapId Context::inherited_gap() const {
+// Every output asks, and a node may have as many inputs.
+GapId Context::inherited_gap() {
+  if (!inherited_gap_) inherited_gap_ = find_inherited_gap();
+  return *inherited_gap_;
+}
+
+GapId Context::find_inherited_gap() const {
   GapId of_contents = none;
   for (const ValueId id : engine_.model.inputs_of(node_)) {
     const Known* known = id == none ? nullptr : engine_.values[id];
@@ -152,7 +158,7 @@ GapId Context::gap() {
   text << "depends on the contents of ";
   if (operand) {
     const ValueId id = engine_.model.inputs_of(node_)[static_cast<size_t>(unknown_operand_)];
-    text << '\'' << engine_.model.values[id].name << '\'';
+    text << '\'' << abridged(engine_.model.values[id].name) << '\'';
   } else {
     describe_operator(text << "the inputs of ", engine_.model.operators[node_.op]);
   }

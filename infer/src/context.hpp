@@ -268,7 +268,8 @@ class Context {
   void require_valid_dim(Expr dim);
   /// Gives up for a reason that the inputs carry.
   void give_up();
-  GapId inherited_gap() const;
+  GapId inherited_gap();
+  GapId find_inherited_gap() const;
   GapId gap();
   const Known* finish_output(const Output::Draft& draft);
   void report_error();
@@ -283,6 +284,7 @@ class Context {
   Gap blamed_;                    // it counts if it has a text
   GapId gap_ = none;              // once made or chosen
   int64_t unknown_operand_ = -1;  // the first input whose contents were needed, and unknown
+  std::optional<GapId> inherited_gap_;
   Vec<Output::Draft> drafts_;
   Vec<const Known*> results_;
   Text error_;

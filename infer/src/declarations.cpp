@@ -52,7 +52,7 @@ bool conflicts(Algebra& algebra, const TypeNode& declared, const TypeNode& infer
 void list_assumption(Context& op, Assumption::Kind kind, ValueId value, const TypeNode& type, std::string_view source) {
   Engine& engine = op.engine();
   Text text(engine.arena);
-  text << engine.model.values[value].name << " is " << type << ", " << source;
+  text << abridged(engine.model.values[value].name) << " is " << type << ", " << source;
   engine.findings.assumptions.push_back({kind, engine.site_of(op.node_id()), {}, text.keep()});
 }
 
@@ -65,7 +65,7 @@ void use_declarations(Context& op) {
   Text text(engine.arena);
   describe_operator(text << "no rule for ", engine.model.operators[node.op]);
   const AttributeRecord* aten_name = op.find_attribute("operator");
-  if (aten_name && aten_name->strings().size() == 1) text << ' ' << aten_name->strings()[0];
+  if (aten_name && aten_name->strings().size() == 1) text << ' ' << abridged(aten_name->strings()[0]);
   op.blame(Reason::no_rule, (text << " (opset " << op.opset() << ')').keep());
 
   // A function's declarations cannot hold for every call, and replaced input shapes make the declared sizes stale.

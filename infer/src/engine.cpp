@@ -10,6 +10,21 @@ namespace {
 
 constexpr uint64_t visits_for_each_node = 16;
 
+uint64_t visits_to_enter(const GraphRecord& graph) {
+  return graph.nodes.size() + graph.initializers.size() + graph.inputs.size() + graph.outputs.size() / 8 + 1;
+}
+
+// A node with very many operands or attributes, or with very long ones, counts as several.
+uint64_t further_visits(const ModelData& model, const NodeRecord& node) {
+  uint64_t items = uint64_t{node.input_count} + node.output_count + node.attribute_count;
+  for (const AttributeId id : model.attributes_of(node)) {
+    const AttributeRecord& attribute = model.attributes[id];
+    items += (attribute.integers().size() + attribute.reals().size()) / 4;
+    for (const std::string_view text : attribute.strings()) items += 1 + text.size() / 16;
+  }
+  return items / 8;
+}
+
 Budgets budgets_from(const InferenceLimits& limits) {
   Budgets budgets;
   budgets.terms = limits.formula_terms;
@@ -48,11 +63,13 @@ void Engine::run_pass() {
   cache_.close_scope();
 }
 
+bool Engine::may_enter(GraphId graph) const {
+  return depth_ < options.limits.nesting && visits_to_enter(model.graphs[graph]) <= visits_left_;
+}
+
 bool Engine::run_nested(GraphId graph) {
-  const GraphRecord& record = model.graphs[graph];
-  const uint64_t visits = record.nodes.size() + record.initializers.size() + record.inputs.size() + 1;
-  if (depth_ >= options.limits.nesting || visits > visits_left_) return false;
-  visits_left_ -= visits;
+  if (!may_enter(graph)) return false;
+  visits_left_ -= visits_to_enter(model.graphs[graph]);
   ++depth_;
   run_graph(graph);
   --depth_;
@@ -80,6 +97,10 @@ void Engine::set_initializers(const GraphRecord& graph) {
 
 void Engine::run_node(NodeId id) {
   const NodeRecord& node = model.nodes[id];
+  if (depth_ > 0) {
+    const uint64_t visits = further_visits(model, node);
+    visits_left_ -= visits < visits_left_ ? visits : visits_left_;
+  }
   NodeCache::Key key;
   const bool has_key = make_key(node, key);
   const Known* const* results = has_key ? cache_.find(key) : nullptr;

@@ -51,6 +51,8 @@ class Engine {
   /// Infers the main graph. It fails on wrong options, an invalid model or a lack of memory; not on contradictions.
   Status run();
 
+  /// Whether the limits leave room for run_nested().
+  bool may_enter(GraphId graph) const;
   /// Infers a subgraph or a function's body, whose inputs are set. False if that is past the limits.
   bool run_nested(GraphId graph);
 
@@ -118,6 +120,11 @@ class Engine {
   Status failure_;
 };
 
+/// No symbol's name is longer, since every type that has it repeats it.
+inline constexpr size_t longest_symbol_name = 1024;
+
+/// As much of a name as a message quotes. A function's names may be quoted at every call.
+std::string_view abridged(std::string_view name);
 /// Writes `node 'name'`, or what else identifies a node without one.
 void describe_node(Text& text, const ModelData& model, NodeId node);
 /// Writes `domain::Op`.

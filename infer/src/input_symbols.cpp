@@ -105,10 +105,17 @@ class InputBinder {
       for (size_t axis = 0; axis < dims.size(); ++axis) {
         DimRecord& dim = dims[axis];
         if (dim.size >= 0 || (!is_named(dim) && !is_tensor)) continue;
+        const std::string_view input_name = abridged(engine_.model.values[input.id].name);
+        if (dim.name.size() > longest_symbol_name) {
+          return {Code::limit, {"a dim's name is past the limit of 1024 bytes, in input '", input_name, "'"}};
+        }
         Text own(arena_);
-        append_identifier(own, engine_.model.values[input.id].name);
+        append_identifier(own, input_name);
         own << "_dim" << axis;
         if (!is_named(dim)) {
+          // Many inputs' names may make one identifier, and underscores alone would pile up.
+          if (taken.find(own.view())) own << '_';
+          if (taken.find(own.view())) own << names_.size();
           while (taken.find(own.view()) && !arena_.failed()) own << '_';
           dim.name = own.keep();
           taken.add(dim.name);

@@ -72,7 +72,8 @@ class UnknownReporter {
       const std::optional<SymbolId> symbol = algebra_.as_symbol(type.dims[axis]);
       const DimRecord& dim = declared->dims[axis];
       if (!symbol || *symbol < results_.input_symbol_count || !names_[*symbol].empty()) continue;
-      if (!is_named(dim) || !is_identifier(dim.name) || is_taken(dim.name)) continue;
+      if (!is_named(dim) || dim.name.size() > longest_symbol_name) continue;
+      if (!is_identifier(dim.name) || is_taken(dim.name)) continue;
       names_[*symbol] = arena_.copy(dim.name);
       taken_.add(names_[*symbol]);
     }

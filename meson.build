@@ -53,7 +53,8 @@ module_settings = {
   ),
   'gnu_symbol_visibility': 'inlineshidden',
   'implicit_include_directories': false,
-  'override_options': 'cpp_std=c++20',
+  # Instrumenting the headers' functions again for each file is much of a fuzzing build's time.
+  'override_options': ['cpp_std=c++20'] + (get_option('fuzz_engine') == '' ? [] : ['unity=on', 'unity_size=12']),
   'build_by_default': false,
 }
 subdir('lib')
@@ -87,6 +88,10 @@ if not meson.is_subproject()
   if build_tools
     subdir('tools')
     subdir('tests/bench')
+  endif
+  build_harnesses = get_option('text_readers') and (get_option('tests') or get_option('fuzz_engine') != '')
+  if build_harnesses
+    subdir('fuzz')
   endif
   if get_option('tests')
     subdir('tests')

@@ -9,6 +9,9 @@ else
   doctest_dep = subproject('doctest').get_variable('doctest_dep')
 endif
 doctest_dep = declare_dependency(compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', dependencies: doctest_dep)
+if build_harnesses
+  doctest_dep = declare_dependency(compile_args: unsteered, dependencies: doctest_dep)
+endif
 
 test_dep = declare_dependency(
   include_directories: '.',
@@ -19,5 +22,8 @@ test_dep = declare_dependency(
 subdir('lib')
 subdir('ir')
 subdir('infer')
+if build_harnesses
+  subdir('robustness')
+endif
 subdir('command')
 subdir('schemas')

@@ -1,0 +1,19 @@
+// Holds an inference against one that knew more of the same run.
+#pragma once
+
+#include <string>
+
+#include "symshape/evaluator.hpp"
+
+namespace symshape::fuzz {
+
+struct Inferred {
+  const Model& model;
+  const Inference& inference;
+};
+
+/// `general` has symbols, and `specific` was inferred with `sizes` for them. Values correspond by name. All that
+/// `general` says must hold of `specific`, and it may reject the sizes only if `specific` does. Returns what does not.
+std::string disagreement(const Inferred& general, const Inferred& specific, std::span<const SymbolSize> sizes);
+
+}  // namespace symshape::fuzz

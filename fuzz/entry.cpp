@@ -1,0 +1,12 @@
+// What a fuzzing engine calls. The build defines HARNESS.
+#include <cstdio>
+#include <cstdlib>
+
+#include "harnesses.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const std::string fault = symshape::fuzz::HARNESS({reinterpret_cast<const char*>(data), size});
+  if (fault.empty()) return 0;
+  std::fprintf(stderr, "FAULT: %s\n", fault.c_str());
+  std::abort();
+}

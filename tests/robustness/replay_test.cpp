@@ -1,0 +1,56 @@
+// Gives the fuzzers' findings and seeds to their harnesses.
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "harnesses.hpp"
+#include "symshape/text_format.hpp"
+
+using namespace symshape;
+
+namespace {
+
+using Harness = std::string (*)(std::string_view input);
+
+size_t replay(Harness harness, const char* folder) {
+  size_t count = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    std::string input(static_cast<size_t>(entry.file_size()), '\0');
+    REQUIRE(std::ifstream(entry.path(), std::ios::binary).read(input.data(), std::ssize(input)).good());
+    INFO(entry.path().string());
+    CHECK(harness(input) == "");
+    ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+TEST_CASE("the fuzzers' findings stay fixed") {
+  const std::pair<std::string, Harness> harnesses[] = {{"algebra", fuzz::try_algebra},
+                                                       {"decoder", fuzz::try_decoder},
+                                                       {"rules", fuzz::try_rules},
+                                                       {"text", fuzz::try_text}};
+  size_t count = 0;
+  for (const auto& [name, harness] : harnesses) {
+    const std::string folder = "fuzz/regressions/" + name;
+    if (std::filesystem::exists(folder)) count += replay(harness, folder.c_str());
+  }
+  CHECK(count > 0);
+}
+
+TEST_CASE("the text seeds pass their harness") { CHECK(replay(fuzz::try_text, "fuzz/seeds/text") > 0); }
+
+TEST_CASE("the seed models load, and pass the rules and decoder harnesses") {
+  std::ifstream seeds("fuzz/seeds/models.txt");
+  REQUIRE(seeds.good());
+  for (std::string line; std::getline(seeds, line);) {
+    INFO(line);
+    const Result<Bytes> bytes = read_text_model(line += '\n');
+    REQUIRE(bytes.ok());
+    CHECK(Model::load(bytes->view()).ok());
+    CHECK(fuzz::try_rules(line) == "");
+    CHECK(fuzz::try_decoder(bytes->view()) == "");
+  }
+}

@@ -83,6 +83,7 @@ Dims Context::merge(const Dims& a, const Dims& b, std::string_view what) {
 
 void Context::require_at_least(Operand size, Operand least, std::string_view what) {
   const Expr value = algebra().expr(size);
+  if (least.is_integer() && algebra().rough_interval(value).low >= least.integer()) return;
   const Relation enough = at_least(value, least);
   if (!try_require({&enough, 1}))
     fail() << what << " is " << engine_.polished(value) << ", but must be at least "
@@ -106,6 +107,7 @@ void Context::require_valid_dim(Expr dim) {
 Expr Context::divide_exactly(Operand size, Operand divisor, std::string_view what) {
   const Expr whole = algebra().expr(size);
   const Expr part = algebra().expr(divisor);
+  if (part.is(1)) return whole;
   const Relation positive = at_least(part, 1);
   if (try_require({&positive, 1})) {
     const Expr quotient = floor_div(whole, part);
@@ -165,14 +167,13 @@ void Context::require_broadcasts_to(const Dims& dims, const Dims& target, std::s
 }
 
 void Context::assume(Assumption::Kind kind, Relation claim) {
-  if (!usable() || !claim.value.known() || proves(claim)) return;
+  if (!usable() || !claim.value.known()) return;
+  // A bound of this kind is seldom provable, and sizes large enough to refute it are not among the prover's samples.
+  if (claim.kind == Relation::Kind::nonnegative && algebra().rough_interval(claim.value).low >= 0) return;
   Vec<AssumptionRecord>& listed = engine_.findings.assumptions;
   for (size_t back = 1; back <= listed.size() && back <= assumptions_compared; ++back) {
     const AssumptionRecord& earlier = listed[listed.size() - back];
-    if (earlier.kind != kind || earlier.clause.size() != 1) continue;
-    const Relation other = earlier.clause[0];
-    const bool are_bounds = claim.kind == Relation::Kind::nonnegative && other.kind == claim.kind;
-    if (other == claim || (are_bounds && proves(at_least(claim.value, other.value)))) return;
+    if (earlier.kind == kind && earlier.clause.size() == 1 && earlier.clause[0] == claim) return;
   }
   listed.push_back({kind, engine_.site_of(node_id_), engine_.arena.copy(std::span(&claim, 1)), {}});
 }

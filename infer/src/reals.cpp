@@ -25,6 +25,8 @@ Real as_ratio(Context& op, const Real& a, int most_bits) {
 // Longer fractions would leave too few bits for the size.
 int fraction_bits(DataType dtype) { return dtype == DataType::float64 ? 30 : 12; }
 
+int64_t exact_below(DataType dtype) { return int64_t{1} << (precision_of(dtype) - 1); }
+
 bool is_exact_ratio(const Real& a) { return a.is_symbolic() && a.is_exact; }
 
 void rely_on(Context& op, const Real& a) {
@@ -35,17 +37,21 @@ void rely_on(Context& op, const Real& a) {
 // two below is exact, and any other is too far from a whole number to be rounded onto one.
 Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Clause second = {}) {
   if (!result.numerator.known() || !result.denominator.known()) return {};
-  const int64_t bound = int64_t{1} << (precision_of(dtype) - 1);
-  const Relation own[] = {less(result.numerator, bound), greater(result.numerator, -bound)};
-  Vec<Relation> premises(op.engine().arena, first);
-  for (const Clause more : {second, Clause(own)}) {
-    for (const Relation& premise : more) {
-      const Answer answer = op.algebra().holds(premise);
-      // Half-precision types run out of bits at sizes that are in everyday use.
-      if (answer == Answer::no || (answer == Answer::unknown && precision_of(dtype) < 24)) return lost_to_rounding(op);
-      if (answer == Answer::unknown && !premises.contains(premise)) premises.push_back(premise);
-    }
+  const int64_t bound = exact_below(dtype);
+  const Interval range = op.algebra().interval(result.numerator);
+  const bool may_be_large = range.high >= bound;
+  const bool may_be_small = range.low <= -bound && !op.proves(at_least(result.numerator, 0));
+  // Half-precision types run out of bits at sizes that are in everyday use.
+  if (range.low >= bound || range.high <= -bound || ((may_be_large || may_be_small) && precision_of(dtype) < 24)) {
+    return lost_to_rounding(op);
   }
+  Vec<Relation> premises(op.engine().arena, first);
+  const auto add = [&](Relation premise) {
+    if (!premises.contains(premise)) premises.push_back(premise);
+  };
+  for (const Relation& premise : second) add(premise);
+  if (may_be_large) add(at_most(result.numerator, bound - 1));
+  if (may_be_small) add(at_least(result.numerator, 1 - bound));
   if (premises.size() > most_premises) return lost_to_rounding(op);
   result.premises = op.engine().arena.copy(premises.view());
   return stored(op, result);
@@ -225,12 +231,11 @@ Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype) {
   if (!scale.real) return {};
   const Expr factor = whole_number(op, *scale.real);
   if (factor.is(1)) return size;
-  if (factor.known() && !size.constant()) {
+  const Expr whole = size * factor;
+  if (const Interval range = op.algebra().rough_interval(whole); range.low >= 0 && range.low < exact_below(dtype)) {
     // The usual case, in short: the product is whole, and exact while it fits.
-    const Relation fits = less(size * apply(op.algebra(), Unary::abs, factor), int64_t{1} << (precision_of(dtype) - 1));
-    if (op.algebra().holds(fits) == Answer::no) return lost_to_rounding(op).integer;
-    op.assume(Assumption::Kind::exact_float, fits);
-    return size * factor;
+    op.assume(Assumption::Kind::exact_float, at_most(whole, exact_below(dtype) - 1));
+    return whole;
   }
   const Element product = apply(op, Binary::multiply, real_from_integer(op, size, dtype), scale, dtype);
   return product.real ? truncate_real(op, *product.real) : Expr();

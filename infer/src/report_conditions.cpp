@@ -28,7 +28,7 @@ class ConditionReporter {
     for (const AssumptionRecord& record : findings.assumptions) {
       if (record.kind != Assumption::Kind::exact_float) continue;
       const Relation bound{algebra_.polish(record.clause[0].value), record.clause[0].kind};
-      if (!algebra_.proves(bound)) float_bounds.add(arena_.copy(std::span(&bound, 1)), record.node);
+      if (algebra_.interval(bound.value).low < 0) float_bounds.add(arena_.copy(std::span(&bound, 1)), record.node);
     }
 
     algebra_.roll_back(results_.given_facts);

@@ -27,7 +27,8 @@ Parameters parse_parameters(Arena& arena, std::string_view& text) {
 }
 
 AttributeParameter parse_attribute_parameter(std::string_view word) {
-  const size_t mark = word.find_first_of("=:");
+  size_t mark = 0;
+  while (mark < word.size() && word[mark] != '=' && word[mark] != ':') ++mark;
   const std::string_view rest = slice(word, mark + 1);
   AttributeParameter parameter;
   parameter.name = slice(word, 0, mark);

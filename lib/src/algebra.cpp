@@ -98,6 +98,12 @@ Expr Algebra::exact_quotient(Expr a, Expr b) { return exact_quotient_of(Poly(a),
 
 Answer Algebra::holds(Relation relation) { return decide(symbolic::claim_of(relation)); }
 
+bool Algebra::proves(Relation relation) { return confirm(symbolic::claim_of(relation)); }
+
+Interval Algebra::rough_interval(Expr expr) const {
+  return expr.known() ? symbolic::rough_interval(Poly(expr)) : Interval();
+}
+
 Interval Algebra::interval(Expr expr) {
   if (const auto value = expr.constant()) return {*value, *value};
   return interval_of(symbolic::simplify(Poly(expr)));

@@ -84,8 +84,7 @@ void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool thro
     const Trial trial(state);
     Learner learner(state);
     bool is_idle = !learner.learn(alternatives[i]) || (through_clauses && !learner.revisit_clauses());
-    for (size_t j = 0; j < alternatives.size() && !is_idle; ++j)
-      is_idle = j != i && decide(alternatives[j]) == Answer::yes;
+    for (size_t j = 0; j < alternatives.size() && !is_idle; ++j) is_idle = j != i && confirm(alternatives[j]);
     if (is_idle) alternatives.erase(i);
   }
 }

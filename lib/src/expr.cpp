@@ -50,7 +50,7 @@ Expr ceil_div(Operand a, Operand b) {
   if (is_zero_operand(b)) return {};
   return apply_to_operands(a, b, [](symbolic::Poly x, symbolic::Poly y) {
     // With a positive divisor, this is the form that people write.
-    const bool is_positive = y.varies() && decide(nonnegative(y - 1)) == Answer::yes;
+    const bool is_positive = y.varies() && confirm(nonnegative(y - 1));
     return is_positive ? floor_of(x - 1, y) + 1 : -floor_of(-x, y);
   });
 }

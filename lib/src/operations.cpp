@@ -12,8 +12,8 @@ Poly select_afresh(Poly condition, Poly if_true, Poly if_false) {
   for (const int truth : {1, 0}) {
     const Trial trial(state);
     const bool possible = learn({condition - truth, Claim::Kind::zero});
-    at_least[truth] = decide(nonnegative(difference)) == Answer::yes;
-    at_most[truth] = decide(nonnegative(-difference)) == Answer::yes;
+    at_least[truth] = confirm(nonnegative(difference));
+    at_most[truth] = confirm(nonnegative(-difference));
     if (!possible || (at_least[truth] && at_most[truth])) return truth == 1 ? if_false : if_true;
     const Poly here = polish(sides[truth]);
     if (here.is_constant() || here->summary.weight < sides[truth]->summary.weight) sides[truth] = here;
@@ -68,7 +68,7 @@ Poly memoised(Operation operation, Poly a, Poly b, Poly c) {
 }
 
 Poly truncated_by_positive(Poly dividend, Poly divisor) {
-  if (decide(nonnegative(dividend)) == Answer::yes) return floor_of(dividend, divisor);
+  if (confirm(nonnegative(dividend))) return floor_of(dividend, divisor);
   const Poly zero = constant(*divisor->state, 0);
   const Poly above = floor_of(maximum_of(dividend, zero), divisor);
   return difference_of(above, floor_of(maximum_of(-dividend, zero), divisor));
@@ -117,7 +117,7 @@ Poly selection_of(Poly condition, Poly if_true, Poly if_false) {
 
 Poly truncated_quotient_of(Poly dividend, Poly divisor) {
   if (!dividend || !divisor) return {};
-  if (decide(nonnegative(divisor)) == Answer::yes) return truncated_by_positive(dividend, divisor);
+  if (confirm(nonnegative(divisor))) return truncated_by_positive(dividend, divisor);
   const Poly magnitude = maximum_of(divisor, -divisor);
   if (!magnitude) return {};
   const Poly sign = indicator_of(nonnegative(divisor)) * 2 - 1;

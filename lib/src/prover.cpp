@@ -245,6 +245,12 @@ bool remembered(Proof& proof, bool (*find)(Poly), Poly poly) {
   return proof == Proof::found;
 }
 
+bool prove_zero(Poly poly) {
+  const Interval range = rough_interval(poly);
+  if (range.low > 0 || range.high < 0 || Witnesses(poly).find({poly, Claim::Kind::zero}, false)) return false;
+  return prove_nonnegative(-poly) && prove_nonnegative(poly);
+}
+
 }  // namespace
 
 size_t case_count(const Atom* atom) { return atom->arguments.size() + 1; }
@@ -299,10 +305,15 @@ Answer decide(Claim claim) {
   }
   const bool wants_zero = claim.kind == Claim::Kind::zero;
   if (prove_nonzero(value)) return wants_zero ? Answer::no : Answer::yes;
-  const bool is_zero = !Witnesses(value).find({value, Claim::Kind::zero}, false) && prove_nonnegative(-value) &&
-                       prove_nonnegative(value);
-  if (is_zero) return wants_zero ? Answer::yes : Answer::no;
+  if (prove_zero(value)) return wants_zero ? Answer::yes : Answer::no;
   return Answer::unknown;
+}
+
+bool confirm(Claim claim) {
+  const Poly value = simplify(claim.value);
+  if (!value.varies()) return value && is_satisfied(claim.kind, value->constant.clamped());
+  if (claim.kind == Claim::Kind::nonnegative) return prove_nonnegative(value);
+  return claim.kind == Claim::Kind::zero ? prove_zero(value) : prove_nonzero(value);
 }
 
 }  // namespace symshape::detail::symbolic

@@ -114,6 +114,8 @@ bool prove_nonnegative(Poly poly);
 bool prove_nonzero(Poly poly);
 /// Simplifies first.
 Answer decide(Claim claim);
+/// Whether decide() gives yes. It spends nothing on telling no from unknown.
+bool confirm(Claim claim);
 
 /// One value of a Max0 or a Step, and the formulas that are not negative where it takes that value.
 struct Case {

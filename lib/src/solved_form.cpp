@@ -143,7 +143,7 @@ class ClauseSolver {
   }
 
   void add_limit(const MergedLimits& merged, Side side, Claim claim) {
-    if (decide(claim) != Answer::yes) add_line({&claim, 1}, sources_of(merged, side), true);
+    if (!confirm(claim)) add_line({&claim, 1}, sources_of(merged, side), true);
   }
 
   void add_limit_lines(const MergedLimits& merged) {

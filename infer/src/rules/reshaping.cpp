@@ -59,7 +59,7 @@ void reshape(Context& op) {
   int64_t wildcard = -1;
   for (int64_t axis = 0; axis < target.size(); ++axis) {
     op.require_at_least(target[axis], -1, "a size in the shape");
-    if (!op.proves(equal(target[axis], -1))) continue;
+    if (op.algebra().rough_interval(target[axis]).low >= 0 || !op.proves(equal(target[axis], -1))) continue;
     op.check(wildcard < 0, "the shape holds -1 twice");
     wildcard = axis;
   }

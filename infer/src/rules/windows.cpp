@@ -22,9 +22,11 @@ Dims slide(Context& op, const Window& window, const Dims& sizes) {
   Dims positions = op.dims();
   for (int64_t axis = 0; axis < window.rank(); ++axis) {
     const Expr stride = window.strides[axis];
-    const Expr room = sizes[axis] + window.padding(axis) - window.reach(axis);
-    Expr count = window.pads_to_same ? ceil_div(sizes[axis], stride)
-                                     : (window.rounds_up ? ceil_div(room, stride) : floor_div(room, stride)) + 1;
+    // The constants are summed first, so that only one new formula is made.
+    const Expr slack = window.pads_to_same ? stride - 1
+                                           : window.padding(axis) - window.reach(axis) + stride +
+                                                 (window.rounds_up ? stride - 1 : op.constant(0));
+    Expr count = floor_div(sizes[axis] + slack, stride);
     if (window.rounds_up && !window.pads_to_same) {
       // A last window that would start in the end's padding is dropped.
       count = max(count - 1, min(count, ceil_div(sizes[axis] + window.pads[axis], stride)));

@@ -114,7 +114,10 @@ class Algebra {
 
   // Questions.
   Answer holds(Relation relation);
-  bool proves(Relation relation) { return holds(relation) == Answer::yes; }
+  /// Whether holds() gives yes, for less work.
+  bool proves(Relation relation);
+  /// Quicker and wider than interval(): it makes no new formula.
+  Interval rough_interval(Expr expr) const;
   Interval interval(Expr expr);
   /// Bounds without the opaque symbols from `first` on, found through those symbols' own bounds. Unknown if none.
   Expr upper_bound(Expr expr, SymbolId first = 0);

@@ -83,7 +83,8 @@ class HashTable {
   }
 
   bool grow(size_t count) {
-    size_t capacity = 32;
+    // Small tables grow fourfold, since rehashing would be a large part of a small model's cost.
+    size_t capacity = slots_.size() < 1024 && !slots_.empty() ? 4 * slots_.size() : 32;
     while (2 * capacity < 3 * count) capacity *= 2;
     Vec<Slot> larger(slots_.arena());
     if (!larger.resize(capacity)) return false;

@@ -14,7 +14,7 @@ configure_with_clang() {
   need_or_wrap doctest/doctest.h=doctest-dev
   # From source, nanopb is instrumented too.
   fetch_subproject nanopb || true
-  CC=${cache}clang-19 CXX=${cache}clang++-19 configure "$@" -Dbuildtype=plain -Db_lundef=false -Dnanopb=source
+  CC=${cache}clang-19 CXX=${cache}clang++-19 configure "$1" -Dbuildtype=plain -Db_lundef=false -Dnanopb=source "${@:2}"
 }
 
 configure_sanitized() {

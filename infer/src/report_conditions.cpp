@@ -18,12 +18,7 @@ class ConditionReporter {
   explicit ConditionReporter(Results& results) : results_(results), arena_(results.arena), algebra_(results.algebra) {}
 
   void report() {
-    // The reports point to each other, so these arrays must not move. Solving turns a clause into three at most.
     const Findings& findings = results_.findings;
-    if (!results_.requirements.reserve(3 * findings.requirements.size()) ||
-        !results_.assumptions.reserve(3 * findings.assumptions.size())) {
-      return;
-    }
     Group float_bounds(arena_);
     for (const AssumptionRecord& record : findings.assumptions) {
       if (record.kind != Assumption::Kind::exact_float) continue;
@@ -37,9 +32,20 @@ class ConditionReporter {
     for (const SolvedClause& solved : float_bounds.solve(algebra_)) {
       list_assumption({Assumption::Kind::exact_float, float_bounds.nodes[solved.sources[0]], solved.clause, {}});
     }
+    // A clause may be solved into any number of lines, so only now do the reports stay where they are.
+    for (const PendingCheck& check : checks_) {
+      results_.checks.push_back({check.clause, check.is_requirement ? &results_.requirements[check.index] : nullptr,
+                                 check.is_requirement ? nullptr : &results_.assumptions[check.index]});
+    }
   }
 
  private:
+  struct PendingCheck {
+    Clause clause;
+    bool is_requirement;
+    size_t index;  // among the requirements, or else the assumptions
+  };
+
   struct Group {
     explicit Group(Arena& arena) : clauses(arena), nodes(arena) {}
 
@@ -67,7 +73,7 @@ class ConditionReporter {
     const std::string_view text = record.text.empty() ? text_of(record.clause) : record.text;
     if (!results_.assumptions.push_back({record.kind, text, Node(&results_.model, record.node)})) return;
     if (record.clause.empty() || !is_closed_clause(record.clause)) return;
-    results_.checks.push_back({record.clause, nullptr, &results_.assumptions.back()});
+    checks_.push_back({record.clause, false, results_.assumptions.size() - 1});
   }
 
   void list_assumptions() {
@@ -91,7 +97,7 @@ class ConditionReporter {
         if (nodes.empty() || (nodes[0] != node && nodes.back() != node)) nodes.push_back(node);
       }
       if (!results_.requirements.push_back({text_of(solved.clause), arena_.copy(nodes.view()), false})) return;
-      results_.checks.push_back({solved.clause, &results_.requirements.back(), nullptr});
+      checks_.push_back({solved.clause, true, results_.requirements.size() - 1});
     }
 
     NameTable listed(arena_);
@@ -108,6 +114,7 @@ class ConditionReporter {
   Results& results_;
   Arena& arena_;
   Algebra& algebra_;
+  Vec<PendingCheck> checks_{arena_};
 };
 
 }  // namespace

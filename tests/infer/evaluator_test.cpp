@@ -48,6 +48,15 @@ class Requests {
   }
 };
 
+TEST_CASE("a broken requirement is one of those listed, however many one node's solves into") {
+  Requests model("float[a, b, c, d, e, f, g, h, i, j] x | int64 k = {99}",
+                 "s = Shape(x) m = ReduceMin(s) t = ConstantOfShape(m) y = Gather(t, k)");
+  const std::span<const Requirement> listed = model.graph.inference().requirements();
+  REQUIRE(listed.size() == 10);
+  CHECK(model.set({{"a", 99}}).broken_requirement() == &listed.front());
+  CHECK(model.set({{"j", 99}}).broken_requirement() == &listed.back());
+}
+
 TEST_CASE("the evaluator solves symbols from the inputs' shapes, and checks those") {
   Requests model("float[n, 4] a, float[m, 4] b, float[n] c", "y = Concat<axis = 0>(a, b)");
   CHECK(model.y_for({{2, 4}, {5, 4}, {2}}) == "7 4");

@@ -1,5 +1,5 @@
 # Tests are compiled without optimisation, which would take longer than it saves.
-test_settings = {'override_options': ['optimization=0', 'b_lto=false', 'unity=off']}
+test_settings = {'override_options': ['optimization=0', 'b_lto=false']}
 # Tests run in the project's root.
 run_settings = {'workdir': meson.project_source_root(), 'timeout': 600}
 

@@ -142,28 +142,28 @@ compile() {
   quietly ninja -C "$1" -j "$jobs" --quiet "${@:2}"
 }
 
-# configure_optimised OPTION...: build/, which the command and most steps share so that nothing is compiled twice.
-configure_optimised() {
-  local options=(-Dbuildtype=release "$@")
-  # Link-time optimisation needs C and C++ compilers of one make.
-  [[ -n ${CC:-}${CXX:-} || -f build/build.ninja ]] || options+=(-Db_lto=true)
-  [[ -z ${SYMSHAPE_WERROR:-} ]] || options+=(-Dwerror=true)
-  configure build "${options[@]}"
-}
+# Most of the compilers' time goes to the standard headers, so each target is compiled in one piece.
+in_one_piece=(-Dunity=on -Dunity_size=1000)
 
-# Brings build/tools/symshape up to date.
-build_command() {
+# build_optimised TARGET...: brings targets in build/ up to date. It has no tests, since each link takes a minute.
+build_optimised() {
   if [[ ! -f build/build.ninja ]]; then
+    local options=(-Dbuildtype=release -Dtests=false "${in_one_piece[@]}")
+    # Link-time optimisation needs C and C++ compilers of one make.
+    [[ -n ${CC:-}${CXX:-} ]] || options+=(-Db_lto=true)
     [[ ! -t 2 ]] || say "Building symshape; the first time takes a few minutes."
-    configure_optimised -Dtests=false || return
+    configure build "${options[@]}" || return
   fi
-  compile build tools/symshape
+  compile build "$@"
 }
 
+# build-tests/, which the unit tests, the lint step and the corpus step share.
 configure_tests() {
+  local options=(-Doptimization=1 -Ddebug=false "${in_one_piece[@]}")
+  [[ -z ${SYMSHAPE_WERROR:-} ]] || options+=(-Dwerror=true)
   need_build_tools
   need_or_wrap doctest/doctest.h=doctest-dev
-  configure_optimised -Dtests=true
+  configure build-tests "${options[@]}"
 }
 
 # run_tests FOLDER [MESON_TEST_OPTION...]: adds the folder's test cases to the counts. A test program that fails

@@ -46,8 +46,8 @@ class Input {
     fill_dims(result);
     return result;
   }
-  /// The axis may be negative. Unknown if the rank is.
-  Expr dim(int64_t axis) const;
+  /// The given axis may be negative. Unknown if the rank is.
+  Expr dim(int64_t given) const;
   /// Checks an axis, and counts it from the front.
   int64_t axis(int64_t given) const;
   /// The number of elements. Unknown if the rank is.
@@ -162,26 +162,24 @@ class Context {
   Input input(int64_t index);
   Output output(int64_t index) { return {*this, index}; }
   /// An argument that moved from an attribute to an input: the attribute if the row lists it and the node has it.
-  Input argument(std::string_view attribute, int64_t input_index);
+  Input argument(std::string_view name, int64_t input_index);
 
   // Attributes. Those that take no fallback use the row's default, and without one the attribute is required.
-  bool has(std::string_view attribute) const { return find_attribute(attribute) != nullptr; }
-  int64_t integer(std::string_view attribute);
-  int64_t integer(std::string_view attribute, int64_t fallback) {
-    return has(attribute) ? integer(attribute) : fallback;
-  }
-  bool flag(std::string_view attribute) { return integer(attribute, default_integer(attribute)) != 0; }
+  bool has(std::string_view name) const { return find_attribute(name) != nullptr; }
+  int64_t integer(std::string_view name);
+  int64_t integer(std::string_view name, int64_t fallback) { return has(name) ? integer(name) : fallback; }
+  bool flag(std::string_view name) { return integer(name, default_integer(name)) != 0; }
   /// An integer of 1 or more.
-  int64_t positive(std::string_view attribute);
-  Integers integers(std::string_view attribute);
+  int64_t positive(std::string_view name);
+  Integers integers(std::string_view name);
   /// Integers of `least` or more.
-  Dims sizes(std::string_view attribute, int64_t least = 0);
+  Dims sizes(std::string_view name, int64_t least = 0);
   /// The same, and there must be `count`. If the attribute is absent, each is `fallback`.
-  Dims sizes(std::string_view attribute, int64_t least, int64_t count, int64_t fallback);
-  float real(std::string_view attribute, float fallback);
-  std::string_view string(std::string_view attribute);
+  Dims sizes(std::string_view name, int64_t least, int64_t count, int64_t fallback);
+  float real(std::string_view name, float fallback);
+  std::string_view string(std::string_view name);
   /// The place of a string among the allowed ones.
-  int64_t choice(std::string_view attribute, std::initializer_list<std::string_view> allowed);
+  int64_t choice(std::string_view name, std::initializer_list<std::string_view> allowed);
   /// A required attribute of this kind. After an error it is an empty record.
   const AttributeRecord& attribute(std::string_view name, AttributeKind kind);
   /// Null if the node does not have it.
@@ -210,8 +208,8 @@ class Context {
 
   // Questions and requirements. `what` names the thing in the error: "the inner dims", "the number of channels".
   bool proves(Relation relation) { return algebra().proves(relation); }
-  /// Requires `a == b`, and returns the better spelling.
-  Expr merge(Operand a, Operand b, std::string_view what);
+  /// Requires that they are equal, and returns the better spelling.
+  Expr merge(Operand first, Operand second, std::string_view what);
   /// The same for two shapes.
   Dims merge(const Dims& a, const Dims& b, std::string_view what);
   void require_at_least(Operand size, Operand least, std::string_view what);
@@ -246,9 +244,9 @@ class Context {
   NodeId node_id() const { return node_id_; }
   const Row* row() const { return signature_.row; }
   /// A required graph attribute; `none` after an error or after giving up.
-  GraphId graph(std::string_view attribute);
+  GraphId graph(std::string_view name);
   /// A subgraph's value or a container's member, to be read as an input is. Errors blame this attribute.
-  Input view(const Known* known, std::string_view attribute = "body") { return {*this, known, -1, attribute}; }
+  Input view(const Known* known, std::string_view name = "body") { return {*this, known, -1, name}; }
   /// Says that the results depend on more than the operator, the attributes and the inputs.
   void make_unrepeatable() { is_repeatable_ = false; }
   bool is_repeatable() const { return is_repeatable_; }
@@ -263,7 +261,7 @@ class Context {
   void check_arity();
   DataType output_dtype(std::string_view choices);
   const AttributeRecord* find_given(std::string_view name, bool& is_reference) const;
-  int64_t default_integer(std::string_view attribute) const;
+  int64_t default_integer(std::string_view name) const;
   bool try_require(Clause alternatives);
   void require_valid_dim(Expr dim);
   /// Gives up for a reason that the inputs carry.

@@ -47,8 +47,8 @@ const AttributeRecord& Context::attribute(std::string_view name, AttributeKind k
   return *found;
 }
 
-int64_t Context::default_integer(std::string_view attribute) const {
-  const AttributeParameter* parameter = signature_.attribute(attribute);
+int64_t Context::default_integer(std::string_view name) const {
+  const AttributeParameter* parameter = signature_.attribute(name);
   return parameter ? parameter->default_integer : 0;
 }
 

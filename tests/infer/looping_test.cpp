@@ -3,7 +3,7 @@
 namespace symshape::test {
 namespace {
 
-const std::string inputs =
+const std::string loop_inputs =
     "float[n, 3] x, float[m] w, int64 count, bool flag | int64 zero = {0}, int64 one = {1}, int64 two = {2}, "
     "int64 three = {3}, bool yes = {1}, int64[1] front = {0}";
 const std::string stays = " again = Identity(go) ";
@@ -14,7 +14,7 @@ const std::string keeps = " next = Neg(s) slice = Neg(s) ";
 Inferred loop_of(const std::string& arguments, const std::string& body, const std::string& after = "",
                  const Options& options = {}) {
   return graph_of(
-      17, inputs,
+      17, loop_inputs,
       "m = Size(w) y, z = Loop(" + arguments + ") <body = b(i, go, s) => (again, next, slice) {" + body + "}> " + after,
       options);
 }
@@ -62,7 +62,7 @@ TEST_CASE("steady growth has a closed form") {
   const std::string counts = stays + "next = Add(s, two) slice = Neg(w)";
   CHECK(loop_of("m, yes, one", counts, "r = Range(zero, y, one)")["r"] == "int64[2*m + 1]");
 
-  const Inferred list = graph_of(17, inputs,
+  const Inferred list = graph_of(17, loop_inputs,
                                  "m = Size(w) e = SequenceEmpty() l = Loop(m, yes, e) <body = b(i, go, s) => (go, t) {"
                                  "t = SequenceInsert(s, x) }> y = ConcatFromSequence<axis = 1, new_axis = 1>(l)");
   CHECK(list["y"] == "float[n, m, 3]");
@@ -132,11 +132,11 @@ TEST_CASE("the requirements of a body") {
 TEST_CASE("nested loops take few passes") {
   Options options;
   options.limits.node_visits = 0;
-  CHECK(graph_of(17, inputs, nested_loops(24, "out0 = Relu(in0)", "count"), options)["y"] == "float[n, 3]");
+  CHECK(graph_of(17, loop_inputs, nested_loops(24, "out0 = Relu(in0)", "count"), options)["y"] == "float[n, 3]");
   options.limits.node_visits = 10'000;
   const std::string adds_rows = "out0 = Concat<axis = 0>(in0, x)";
-  CHECK(contains(graph_of(17, inputs, nested_loops(24, adds_rows, "count"), options)["y"], ", 3]"));
-  CHECK(graph_of(17, inputs, nested_loops(20, adds_rows, "two"), options)["y"] == "float[1048577*n, 3]");
+  CHECK(contains(graph_of(17, loop_inputs, nested_loops(24, adds_rows, "count"), options)["y"], ", 3]"));
+  CHECK(graph_of(17, loop_inputs, nested_loops(20, adds_rows, "two"), options)["y"] == "float[1048577*n, 3]");
 }
 
 TEST_CASE("a body past the limits leaves no values") {
@@ -170,14 +170,15 @@ TEST_CASE("Scan") {
 
 TEST_CASE("malformed loops") {
   const std::string body = "body = b(i, go, s) => (go, t) { t = Neg(s) }>";
-  check_error(17, inputs, "y = Loop(one, yes, x, x) <" + body, "an output for each");
-  check_error(17, inputs, "y = Loop(one, yes) <" + body, "has 3 inputs");
-  check_error(17, inputs, "y = Loop(x, yes, x) <" + body, "must be int64");
-  check_error(17, inputs, "y = Loop(one, yes, \"\") <" + body, "is required");
-  check_error(17, inputs, "y = Loop(two, yes, x) <body = b(i, go, s) => (go, t) { t = Shape(s) }>", "of one type");
-  check_error(17, inputs, "y = Loop(two, yes, x) <body = b(i, go, s) => (t, t) { t = Neg(s) }>", "must be bool");
-  check_error(17, inputs, "y = Scan(x) <num_scan_inputs = 2, " + body, "num_scan_inputs");
-  check_error(17, inputs, "y = Scan(one) <num_scan_inputs = 1, body = b(s) => (s) { t = Neg(s) }>", "out of range");
+  check_error(17, loop_inputs, "y = Loop(one, yes, x, x) <" + body, "an output for each");
+  check_error(17, loop_inputs, "y = Loop(one, yes) <" + body, "has 3 inputs");
+  check_error(17, loop_inputs, "y = Loop(x, yes, x) <" + body, "must be int64");
+  check_error(17, loop_inputs, "y = Loop(one, yes, \"\") <" + body, "is required");
+  check_error(17, loop_inputs, "y = Loop(two, yes, x) <body = b(i, go, s) => (go, t) { t = Shape(s) }>", "of one type");
+  check_error(17, loop_inputs, "y = Loop(two, yes, x) <body = b(i, go, s) => (t, t) { t = Neg(s) }>", "must be bool");
+  check_error(17, loop_inputs, "y = Scan(x) <num_scan_inputs = 2, " + body, "num_scan_inputs");
+  check_error(17, loop_inputs, "y = Scan(one) <num_scan_inputs = 1, body = b(s) => (s) { t = Neg(s) }>",
+              "out of range");
 }
 
 }  // namespace symshape::test

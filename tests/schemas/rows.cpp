@@ -26,7 +26,8 @@ std::string attributes(const Signature& signature) {
     const std::string fallback = !attribute.has_default                    ? "null"
                                  : attribute.kind == AttributeKind::string ? quoted(attribute.default_string)
                                                                            : std::to_string(attribute.default_integer);
-    all += (all.empty() ? "" : ", ") + quoted(attribute.name) + ": [" + quoted(name_of(attribute.kind)) + ", " + fallback + "]";
+    all += (all.empty() ? "" : ", ") + quoted(attribute.name) + ": [" + quoted(name_of(attribute.kind)) + ", " +
+           fallback + "]";
   }
   return "{" + all + "}";
 }

@@ -42,7 +42,7 @@ class Join {
   /// two sides, as in "the branches".
   Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject);
 
-  const Known* of(const Known* a, const Known* b);
+  const Known* of(const Known* first, const Known* second);
 
  private:
   struct Made {

@@ -60,7 +60,7 @@ class ModelDecoder {
   void read_model();
   void read_import(std::string_view message, FunctionId scope);
   int64_t opset_of(std::string_view domain, FunctionId scope) const;
-  void read_function(const Envelope& function);
+  void read_function(const Envelope& envelope);
   uint64_t hash_of_callee(std::string_view domain, std::string_view name, std::string_view overload) const;
   FunctionId find_function(std::string_view domain, std::string_view name, std::string_view overload) const;
   OperatorId intern_operator(OperatorRecord op);
@@ -72,8 +72,8 @@ class ModelDecoder {
   GraphId queue_graph(std::span<const Envelope> parts, const Site& site, const Envelope& attribute);
   void read_graph(GraphId id);
   void survey(uint32_t node_key);
-  void read_graph_fields(std::string_view fields);
-  void read_function_fields(std::string_view fields);
+  void read_graph_fields(std::string_view stretch);
+  void read_function_fields(std::string_view stretch);
   void read_input(std::string_view name, const TypeRecord* type);
   void read_initializer(std::string_view message, bool sparse);
   void read_node(const Envelope& envelope);

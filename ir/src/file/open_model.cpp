@@ -45,8 +45,9 @@ class FileContents {
       if (errno == ENOMEM) return system_failure(path, "map", errno);
     }
     Result<Bytes> bytes = read_to_end(file, input_name(path), memory);
-    if (bytes) hold(*std::move(bytes));
-    return bytes.status();
+    if (!bytes) return bytes.status();
+    hold(*std::move(bytes));
+    return {};
   }
 
   void hold(Bytes bytes) {

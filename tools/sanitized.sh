@@ -14,7 +14,8 @@ configure_with_clang() {
   need_or_wrap doctest/doctest.h=doctest-dev
   # From source, nanopb is instrumented too.
   fetch_subproject nanopb || true
-  CC=${cache}clang-19 CXX=${cache}clang++-19 configure "$1" -Dbuildtype=plain -Db_lundef=false -Dnanopb=source "${@:2}"
+  CC=${cache}clang-19 CXX=${cache}clang++-19 configure "$1" -Dbuildtype=plain -Db_lundef=false -Dnanopb=source "${in_one_piece[@]}" \
+    "${@:2}"
 }
 
 configure_sanitized() {

@@ -8,7 +8,12 @@ if cpp.check_header('doctest/doctest.h')
 else
   doctest_dep = subproject('doctest').get_variable('doctest_dep')
 endif
-doctest_dep = declare_dependency(compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', dependencies: doctest_dep)
+# An emulator or a sanitizer makes everything ten times as slow, and adds nothing to long seeded runs or to timings.
+is_slowed = meson.is_cross_build() or get_option('b_sanitize') != 'none'
+doctest_dep = declare_dependency(
+  compile_args: ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DSYMSHAPE_IS_SLOWED=@0@'.format(is_slowed)],
+  dependencies: doctest_dep,
+)
 if build_harnesses
   doctest_dep = declare_dependency(compile_args: unsteered, dependencies: doctest_dep)
 endif

@@ -19,15 +19,16 @@ class SeededChoices : public Choices {
 };
 
 TEST_CASE("the algebra agrees with plain evaluation") {
+  constexpr uint32_t seeds = SYMSHAPE_IS_SLOWED ? 20 : 100;
   size_t compared = 0;
-  for (uint32_t seed = 0; seed < 100; ++seed) {
+  for (uint32_t seed = 0; seed < seeds; ++seed) {
     SeededChoices choices(seed);
     const TrialOutcome outcome = run_algebra_trial(choices);
     REQUIRE_MESSAGE(outcome.fault.empty(), "seed ", seed, "\n", outcome.fault);
     CHECK_FALSE(outcome.ran_out_of_memory);
     compared += outcome.values_compared;
   }
-  CHECK(compared > 20000);
+  CHECK(compared > size_t{200} * seeds);
 }
 
 struct FailingAllocator {

@@ -172,11 +172,11 @@ TEST_CASE("the cost of a hostile model grows in step with its size") {
   constexpr double noise_seconds = 0.03;
   for (const Growth& growth : growths) {
     INFO(std::string(growth.name));
-    const int small = is_sanitized ? 4 : growth.is_hard ? 200 : 2500;
+    const int small = SYMSHAPE_IS_SLOWED ? 4 : growth.is_hard ? 200 : 2500;
     const Cost before = cost_of(expanded(growth.graph, small));
     const Cost after = cost_of(expanded(growth.graph, small * factor));
-    // Under a sanitizer the sizes are too small to be past the limits, and only its own checks count.
-    if (is_sanitized) continue;
+    // These sizes are too small to be past the limits, so only the checks on the way count.
+    if (SYMSHAPE_IS_SLOWED) continue;
     CHECK(after.seconds <= allowed * std::max(before.seconds, noise_seconds));
     CHECK(after.bytes <= allowed * before.bytes);
   }

@@ -16,14 +16,15 @@ Expr power_of_two(Algebra& algebra, int64_t exponent) {
   return algebra.constant(int64_t{1} << exponent / 2) * (int64_t{1} << (exponent - exponent / 2));
 }
 
-// Arithmetic on symbolic sizes is taken not to overflow 32 bits or more, unless it always does.
+// Arithmetic on symbolic sizes is taken not to overflow 32 bits or more, unless it starts out near the type's end.
 Expr wrap(Algebra& algebra, Expr value, DataType dtype) {
   if (dtype == DataType::boolean) return algebra.indicator(unequal(value, 0));
   if (!value.known() || (dtype == DataType::int64 && value.constant())) return value;
   const int bits = bits_of(dtype);
   if (bits >= 32) {
     const Interval range = algebra.interval(value);
-    const bool is_moderate = range.low <= 1 << 16 && range.high >= -(1 << 16);
+    const int64_t far = int64_t{1} << (bits - 2);
+    const bool is_moderate = range.low <= far && range.high >= -far;
     if (is_moderate && (is_signed(dtype) || algebra.proves(at_least(value, 0)))) return value;
   }
   const Expr period = power_of_two(algebra, bits);

@@ -175,7 +175,12 @@ Element apply_to_real(Context& op, Unary kind, const Real& a, DataType dtype) {
   switch (kind) {
     case Unary::floor: return whole(Direction::down);
     case Unary::ceil: return whole(Direction::up);
-    case Unary::round: return whole(Direction::nearest);
+    case Unary::round: {
+      // Ties lie half as far apart as whole numbers, so they take one more bit.
+      const Element twice = a.is_exact ? Element{{}, &a} : rescale_rounded(op, a, 2, dtype);
+      if (!twice.real) return twice;
+      return finish_ratio(op, {0, round_ratio(op, a, Direction::nearest), op.constant(1)}, dtype, twice.real->premises);
+    }
     case Unary::reciprocal: return multiply_reals(op, {1}, a, true, dtype);
     case Unary::sign: return finish_ratio(op, {0, result.numerator, op.constant(1)}, dtype, a.premises);
     case Unary::negate:

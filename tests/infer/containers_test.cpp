@@ -33,11 +33,11 @@ TEST_CASE("SplitToSequence") {
   CHECK(of_sequence(rows + "y = ConcatFromSequence<axis = 1, new_axis = 1>(s)") == "float[4, n]");
   CHECK(graph_of(18, tensors, rows + "y = SequenceAt(s, two)").requirements() == "3 <= n");
 
-  const std::string pairs = "s = SplitToSequence(x, two) ";
-  CHECK(of_sequence(pairs + "y = SequenceAt(s, zero)") == "float[min(n, 2), 4]");
-  CHECK(of_sequence(pairs + "y = SequenceAt(s, last)") == "float[(n + 1) % 2 + 1, 4]");
-  CHECK(of_sequence(pairs + "y = ConcatFromSequence<axis = 0>(s)") == "float[n, 4]");
-  CHECK(of_sequence(pairs + "l = SequenceLength(s) y = Range(zero, l, one)") == "int64[(n + 1) // 2]");
+  const std::string in_twos = "s = SplitToSequence(x, two) ";
+  CHECK(of_sequence(in_twos + "y = SequenceAt(s, zero)") == "float[min(n, 2), 4]");
+  CHECK(of_sequence(in_twos + "y = SequenceAt(s, last)") == "float[(n + 1) % 2 + 1, 4]");
+  CHECK(of_sequence(in_twos + "y = ConcatFromSequence<axis = 0>(s)") == "float[n, 4]");
+  CHECK(of_sequence(in_twos + "l = SequenceLength(s) y = Range(zero, l, one)") == "int64[(n + 1) // 2]");
 
   CHECK(of_sequence("s = SplitToSequence<axis = 1>(x, parts) y = SequenceAt(s, one)") == "float[n, 3]");
   CHECK(of_sequence("s = SplitToSequence(x, lengths) y = ConcatFromSequence<axis = 0>(s)") == "float[n, 4]");

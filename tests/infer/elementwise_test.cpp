@@ -54,6 +54,13 @@ TEST_CASE("integers wrap in their own type") {
   CHECK(computed("", "c = Cast<to=6>(s)  r = Cast<to=7>(c)") == "float[n]");
 }
 
+TEST_CASE("a large product of sizes is taken not to overflow") {
+  const std::string count = "s = Shape(x)  p = ReduceProd(s) ";
+  CHECK(y_of(13, "float[a, b, 151936] x", count + "y = ConstantOfShape(p)") == "float[151936*a*b]");
+  CHECK(y_of(13, "float[a, 150528] x", count + "c = Cast<to=6>(p)  r = Cast<to=7>(c)  y = ConstantOfShape(r)") ==
+        "float[150528*a]");
+}
+
 TEST_CASE("comparisons and Where select sizes") {
   CHECK(computed("int64 cap = {8}", "c = Less(s, cap)  r = Where(c, s, cap)") == "float[min(n, 8)]");
   CHECK(computed("int64 minus = {-1}, int64 one = {1}", "c = Equal(s, minus)  r = Where(c, one, s)") == "float[n]");

@@ -94,7 +94,8 @@ class Comparison {
   std::string run() {
     if (!specific_.inference.status().ok() || is_outside_promise()) return "";
     if (const Status status = general_.inference.status(); !status.ok()) {
-      return is_about_element_types(status.message()) ? "" : std::string("only with symbols: ") + status.message();
+      const bool is_exempt = is_about_element_types(status.message()) || sizes_hide_a_rank();
+      return is_exempt ? "" : std::string("only with symbols: ") + status.message();
     }
     const Result<Evaluator> evaluator = Evaluator::create(general_.inference);
     if (!evaluator) return evaluator.status().message();
@@ -105,6 +106,7 @@ class Comparison {
     std::vector<int64_t> buffer(evaluator->buffer_size());
     const Evaluation request = evaluator->for_sizes(used, buffer);
     if (request.broken_assumption() || request.status().code() == Code::overflow) return "";
+    if (!request.ok() && sizes_hide_a_rank()) return "";
     if (!request.ok()) return std::string("good sizes are rejected: ") + request.status().message();
 
     for (const Node node : general_.model.graph().nodes()) {
@@ -123,6 +125,19 @@ class Comparison {
  private:
   static std::string describe(const Inferred& side, Value value) {
     return std::string(side.inference.text_of(side.inference.type_of(value)));
+  }
+
+  // A loop of no trips can leave a rank unknown on sizes alone. Later nodes then go unchecked, so that side's success
+  // does not show that the model runs.
+  bool sizes_hide_a_rank() const {
+    for (const Node node : general_.model.graph().nodes()) {
+      for (const Value value : node.outputs()) {
+        const Value twin = value ? specific_.model.find_value(value.name()) : Value();
+        if (twin && general_.inference.type_of(value).has_rank() && !specific_.inference.type_of(twin).has_rank())
+          return true;
+      }
+    }
+    return false;
   }
 
   // Nothing is promised where arithmetic on symbolic sizes overflows, and little is known past a limit.

@@ -84,6 +84,8 @@ Dims Context::merge(const Dims& a, const Dims& b, std::string_view what) {
 void Context::require_at_least(Operand size, Operand least, std::string_view what) {
   const Expr value = algebra().expr(size);
   if (least.is_integer() && algebra().rough_interval(value).low >= least.integer()) return;
+  // Rules ask this of one size with -1, 0 and 1, and one proof settles all three.
+  if (least.is_integer() && least.integer() < 1 && proves(at_least(value, 1))) return;
   const Relation enough = at_least(value, least);
   if (!try_require({&enough, 1}))
     fail() << what << " is " << engine_.polished(value) << ", but must be at least "

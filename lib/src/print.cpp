@@ -183,9 +183,14 @@ struct Sides {
   Integer offset;
 };
 
-Sides sides_of(Claim claim) {
-  const Poly terms = variable_part(claim.value);
-  const Poly value = terms ? respell_atoms(terms) + claim.value->constant : terms;
+Poly respelled_terms(Poly value) {
+  const Poly terms = variable_part(value);
+  return terms ? respell_atoms(terms) : terms;
+}
+
+// `terms` is what respelled_terms() gives for the claim's value.
+Sides sides_of(Claim claim, Poly terms) {
+  const Poly value = terms ? terms + claim.value->constant : terms;
   if (!value) return {};
   const Sides sides{side_of(value, false), side_of(value, true), value->constant};
   if (claim.kind == Claim::Kind::nonnegative || !sides.left || !sides.right) return sides;
@@ -198,7 +203,7 @@ Sides sides_of(Claim claim) {
 }
 
 void write_claim(Text& text, AlgebraState& state, Claim claim) {
-  const Sides sides = sides_of(claim);
+  const Sides sides = sides_of(claim, respelled_terms(claim.value));
   const bool is_inequality = claim.kind == Claim::Kind::nonnegative;
   const bool offset_goes_left = is_inequality && sides.offset.is_negative() && sides.right.varies();
   FormulaWriter writer(text, state);
@@ -207,25 +212,26 @@ void write_claim(Text& text, AlgebraState& state, Claim claim) {
   writer.write(offset_goes_left ? sides.right : sides.right + sides.offset);
 }
 
-// Whether the clause lists the constants that one formula may equal.
-bool is_membership(Clause clause) {
+// False, with nothing written, unless the clause lists the constants that one formula may equal.
+bool write_membership(Text& text, AlgebraState& state, Clause clause) {
+  if (clause.size() < 2) return false;
   for (const Relation& relation : clause) {
     if (relation.kind != Relation::Kind::zero || !same_terms(Poly(relation.value), Poly(clause[0].value))) return false;
   }
-  return clause.size() > 1 && sides_of(claim_of(clause[0])).right.is(0);
-}
-
-void write_membership(Text& text, AlgebraState& state, Clause clause) {
+  const Poly terms = respelled_terms(Poly(clause[0].value));
+  const Sides first = sides_of(claim_of(clause[0]), terms);
+  if (!first.right.is(0)) return false;
   Vec<Integer> members(state.arena);
   for (const Relation& relation : clause) {
-    const Integer member = sides_of(claim_of(relation)).offset;
+    const Integer member = sides_of(claim_of(relation), terms).offset;
     size_t place = members.size();
     while (place > 0 && compare(member, members[place - 1]) < 0) --place;
     members.insert(place, member);
   }
-  FormulaWriter(text, state).write(sides_of(claim_of(clause[0])).left);
+  FormulaWriter(text, state).write(first.left);
   for (size_t i = 0; i < members.size(); ++i) print_integer(text << (i == 0 ? " in (" : ", "), state.arena, members[i]);
   text << ')';
+  return true;
 }
 
 }  // namespace
@@ -260,7 +266,7 @@ void print_clause(Text& text, Algebra& algebra, Clause clause) {
   if (!algebra.state()) return;
   AlgebraState& state = *algebra.state();
   if (clause.empty()) text << "0 == 1";
-  if (symbolic::is_membership(clause)) return symbolic::write_membership(text, state, clause);
+  if (symbolic::write_membership(text, state, clause)) return;
   for (size_t i = 0; i < clause.size(); ++i) {
     symbolic::write_claim(text << (i > 0 ? " or " : ""), state, symbolic::claim_of(clause[i]));
   }

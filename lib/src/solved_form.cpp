@@ -90,7 +90,10 @@ class ClauseSolver {
   }
 
   void add_part(std::span<const Claim> clause, Sources source) {
-    if (merge(limits_from(clause), source)) return;
+    // Without its floor, a bound needs no walk through a period.
+    const bool is_bound = clause.size() == 1 && clause[0].kind == Claim::Kind::nonnegative;
+    const Claim bound = nonnegative(is_bound && periodic_symbol(clause[0].value) ? tighten(clause[0].value) : Poly());
+    if (merge(limits_from(bound.value.varies() ? std::span(&bound, 1) : clause), source)) return;
     others_.push_back({arena_.copy(clause), source});
   }
 

@@ -79,7 +79,11 @@ bool fits(int64_t number, DataType dtype) {
 
 // Such a model is invalid at every size, but inference on sizes may skip the branch or the operand that shows it.
 bool is_about_element_types(std::string_view error) {
-  return error.find("must be of one type") != error.npos || error.find("must hold integers") != error.npos;
+  for (const char* words :
+       {"must be of one type", "must hold integers", "must be bool", "must be int64", "must be a tensor"}) {
+    if (error.find(words) != error.npos) return true;
+  }
+  return false;
 }
 
 class Comparison {

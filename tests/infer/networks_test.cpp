@@ -87,4 +87,10 @@ TEST_CASE("layers with a state of fixed size") {
               "(past_state) has 4 on axis 2");
 }
 
+TEST_CASE("a normalisation's scale may broadcast or be flat, and a requirement allows both") {
+  CHECK(graph_of(17, "float[b, c] x, float[8] s", "y = LayerNormalization(x, s)").requirements() == "c == 8");
+  CHECK(graph_of(17, "float[b, 2, c] x, float[2, 3] s", "y = LayerNormalization(x, s)").requirements() ==
+        "c in (3, 6)");
+}
+
 }  // namespace symshape::test

@@ -13,8 +13,15 @@ void layer_normalization(Context& op) {
   for (int64_t i = 1; i < op.input_count(); ++i) {
     // Some runtimes also take a parameter of any shape that has one element for each normalised one.
     const Input parameter = op.input(i);
-    if (!parameter.has_rank() || op.proves(equal(parameter.count(), normalized))) continue;
-    op.require_broadcasts_to(parameter.dims(), dims, i == 1 ? "the scale" : "the bias");
+    if (!parameter.has_rank()) continue;
+    const Relation is_flat = equal(parameter.count(), normalized);
+    const Answer answer = op.algebra().holds(is_flat);
+    const Dims given = parameter.dims();
+    if (answer == Answer::no) op.require_broadcasts_to(given, dims, i == 1 ? "the scale" : "the bias");
+    for (int64_t back = given.size(); answer == Answer::unknown && back > 0; --back) {
+      op.require({is_flat, equal(given[-back], dims[-back]), equal(given[-back], 1)},
+                 "the scale or the bias does not broadcast to the input");
+    }
   }
   const Dims statistics = dims.slice(0, axis) + op.repeat(1, dims.size() - axis);
   op.output(1).set_shape(statistics);

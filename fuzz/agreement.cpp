@@ -116,6 +116,7 @@ class Comparison {
     for (const Node node : general_.model.graph().nodes()) {
       for (const Value value : node.outputs()) {
         const Value twin = value ? specific_.model.find_value(value.name()) : Value();
+        if (twin && has_unspecified_dims(node, value, twin)) return "";
         if (twin && !(types_agree(general_.inference.type_of(value), specific_.inference.type_of(twin)) &&
                       evaluator_agrees(request, value, twin) && contents_agree(value, twin))) {
           return std::string(value.name()) + " of " + std::string(node.op_type()) + " is " + describe(general_, value) +
@@ -129,6 +130,18 @@ class Comparison {
  private:
   static std::string describe(const Inferred& side, Value value) {
     return std::string(side.inference.text_of(side.inference.type_of(value)));
+  }
+
+  // After no trips, the specification gives a scan output its first dim alone. Where the two sides fill in the others
+  // differently, nothing from there on can be compared.
+  bool has_unspecified_dims(Node node, Value value, Value twin) {
+    const Type general = general_.inference.type_of(value);
+    const Type specific = specific_.inference.type_of(twin);
+    const bool is_scan_output =
+        node.op_type() == "Loop" && value.index() - node.outputs()[0].index() + 2 >= node.inputs().size();
+    if (!is_scan_output || specific.dims().empty() || general.dims().size() != specific.dims().size()) return false;
+    return specific.dims()[0].is(0) && sizes_agree("the dim", general.dims()[0], specific.dims()[0]) &&
+           !types_agree(general, specific);
   }
 
   // A loop of no trips can leave a rank unknown on sizes alone. Later nodes then go unchecked, so that side's success

@@ -42,6 +42,14 @@ std::string nested_loops(int depth, std::string nodes, const std::string& trips)
 
 }  // namespace
 
+TEST_CASE("the condition under which a loop runs says nothing of its state when it does not") {
+  const std::string runs_if_one = "n = Size(x)  go = Equal(n, one) ";
+  const std::string body = "<body = b(i, c, s) => (c, t) { t = Identity(s) }>";
+  CHECK(y_of(17, "float[n] x | int64 one = {1}", runs_if_one + "y = Loop(one, go, x) " + body) == "float[n]");
+  CHECK(y_of(17, "float[n] x | int64 one = {1}",
+             runs_if_one + "d = Shape(x)  e = Loop(one, go, d) " + body + " y = ConstantOfShape(e)") == "float[n]");
+}
+
 TEST_CASE("a loop with a stable state") {
   const Inferred model = loop_of("m, yes, x", stays + keeps);
   CHECK(model["y"] == "float[n, 3]");

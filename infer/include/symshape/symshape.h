@@ -217,7 +217,7 @@ typedef struct symshape_options {
   size_t max_nesting;        /**< Of subgraphs and function calls: 128. */
   size_t max_node_visits;    /**< In subgraphs and functions, beyond 16 for each node: 200,000. */
   size_t max_formula_terms;  /**< In one sum: 64. */
-  size_t max_formula_size;   /**< Numbers and symbols in one formula: 1,024. */
+  size_t max_formula_size;   /**< Numbers and symbols in one formula: 4,096. */
   int64_t int_max;           /**< The largest size of a symbol: 2^31 - 1. */
 } symshape_options;
 

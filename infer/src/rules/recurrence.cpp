@@ -247,8 +247,16 @@ const Known* Recurrence::final_state(int64_t index, Expr trips) {
     }
     return described_by(op_, numbers, form, state.gap);
   }
+  // The initial numbers were read under the facts of a body that runs. After no trips, they are what they are out here.
+  const Dims given = numbers_of(op_, state.initial, *form);
   for (const Number& number : state.numbers) {
-    numbers.push_back(final_number(number, is_size(*form, numbers.size()), trips, state.gap));
+    const Expr initial = given[numbers.size()];
+    const Expr last = final_number(number, is_size(*form, numbers.size()), trips, state.gap);
+    const bool holds_anyway = has_run || !last.known() || !initial.known() || !number.initial.known() ||
+                              op_.proves(equal(initial, number.initial));
+    const Expr chosen = holds_anyway ? last : algebra_.select(algebra_.indicator(at_least(trips, 1)), last, initial);
+    const bool needs_symbol = last.known() && !chosen.known() && is_size(*form, numbers.size());
+    numbers.push_back(needs_symbol ? opaque_size(op_, changing_gap(), {}, {}) : chosen);
   }
   const Known* known = described_by(op_, numbers, form, state.gap);
   return was_wrapped && known->type->is_container() ? op_.engine().known(known->type->element, nullptr, state.gap)

@@ -39,6 +39,8 @@ TEST_CASE("auto_merge assumes that broadcast symbols are equal, and says so") {
 TEST_CASE("before opset 7 the first input gives the shape") {
   CHECK(y_of(6, "float[n, 3, 4] a, float[3] b", "y = Add<broadcast=1, axis=1>(a, b)") == "float[n, 3, 4]");
   check_error(6, "float[n, 3] a, float[3] b", "y = Add(a, b)", "one rank");
+  CHECK(graph_of(6, "float[3] a, float[n] b", "y = Add<broadcast=1, axis=4>(a, b)").requirements() == "n == 1");
+  check_error(6, "float[3] a, float[3] b", "y = Add<broadcast=1, axis=4>(a, b)", "must have one element");
 }
 
 TEST_CASE("integer division truncates, and Mod takes the sign that it is told to") {

@@ -125,9 +125,15 @@ void fold_old_binary(Context& op, Binary kind) {
   if (!op.flag("broadcast")) {
     op.merge(a.dims(), b.dims(), "the inputs' dims");
   } else if (!b.count().is(1)) {
-    const int64_t start = op.has("axis") ? a.axis(op.integer("axis")) : a.rank() - b.rank();
+    const int64_t last_start = a.rank() - b.rank();
+    const int64_t given = op.integer("axis", last_start);
+    const int64_t start = given < 0 && op.has("axis") ? given + a.rank() : given;
+    if (start < 0 || start > last_start) {
+      op.require({equal(b.count(), 1)}, "the second input must have one element, or fit in the first from the axis on");
+      return;
+    }
     op.require_broadcasts_to(b.dims(), a.dims().slice(0, start + b.rank()), "the second input");
-    if (start + b.rank() != a.rank()) return;
+    if (start != last_start) return;
   }
   fold_broadcast(op, a.dims(), true,
                  [&](auto element_of) { return apply(op, kind, element_of(0), element_of(1), a.dtype()); });

@@ -18,6 +18,7 @@ lib_sources = files(
   'src/periodic.cpp',
   'src/polynomial.cpp',
   'src/print.cpp',
+  'src/print_clause.cpp',
   'src/program.cpp',
   'src/prover.cpp',
   'src/residues.cpp',
@@ -26,6 +27,7 @@ lib_sources = files(
   'src/solved_form.cpp',
   'src/spelling.cpp',
   'src/status.cpp',
+  'src/strings.cpp',
   'src/text.cpp',
   'src/vec.cpp',
 )

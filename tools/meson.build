@@ -11,6 +11,7 @@ command_sources = files(
   'command/json_parts.cpp',
   'command/main.cpp',
   'command/memory.cpp',
+  'command/names.cpp',
   'command/ops.cpp',
   'command/options.cpp',
   'command/refusal.cpp',

@@ -57,4 +57,7 @@ inline int64_t most_folded_elements(DataType dtype) { return is_integer(dtype) ?
 /// A rule that needs an operand's elements, such as the lengths for Split, gets up to this many.
 inline constexpr int64_t most_read_elements = 4096;
 
+/// The number of elements, if the dims are constants and neither it nor a dim is above `most`. Otherwise -1.
+int64_t count_up_to(std::span<const Expr> dims, int64_t most);
+
 }  // namespace symshape::detail

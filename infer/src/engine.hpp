@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contents.hpp"
+#include "describe.hpp"
 #include "findings.hpp"
 #include "node_cache.hpp"
 #include "registry.hpp"
@@ -122,12 +123,5 @@ class Engine {
 
 /// No symbol's name is longer, since every type that has it repeats it.
 inline constexpr size_t longest_symbol_name = 1024;
-
-/// As much of a name as a message quotes. A function's names may be quoted at every call.
-std::string_view abridged(std::string_view name);
-/// Writes `node 'name'`, or what else identifies a node without one.
-void describe_node(Text& text, const ModelData& model, NodeId node);
-/// Writes `domain::Op`.
-void describe_operator(Text& text, const OperatorRecord& op);
 
 }  // namespace symshape::detail

@@ -5,29 +5,12 @@ namespace symshape::detail {
 namespace {
 
 // Weights get no contents, so that they are never read and layers look alike to the cache.
-bool is_worth_reading(const TensorRecord& tensor) {
-  const bool holds_sizes = tensor.dtype == DataType::int64 || tensor.dtype == DataType::int32;
-  const int64_t most = holds_sizes ? most_read_elements : most_folded_elements(tensor.dtype);
-  int64_t count = 1;
-  for (const int64_t dim : tensor.dims) {
-    if (dim > most || count * dim > most) return false;
-    count *= dim;
-  }
-  return count > 0 && count <= most;
+bool is_worth_reading(DataType dtype, std::span<const Expr> dims) {
+  const bool holds_sizes = dtype == DataType::int64 || dtype == DataType::int32;
+  return count_up_to(dims, holds_sizes ? most_read_elements : most_folded_elements(dtype)) > 0;
 }
 
 }  // namespace
-
-bool is_integer(DataType dtype) {
-  using enum DataType;
-  return dtype == int64 || dtype == boolean || dtype == int32 || dtype == int16 || dtype == int8 || dtype == uint64 ||
-         dtype == uint32 || dtype == uint16 || dtype == uint8;
-}
-
-bool is_real(DataType dtype) {
-  using enum DataType;
-  return dtype == float32 || dtype == float64 || dtype == float16 || dtype == bfloat16;
-}
 
 const Known* Engine::known(const TypeNode* type, const Contents* contents, GapId gap) {
   const Known* result = contents || gap != none ? arena.make<Known>(type, contents, gap) : nullptr;
@@ -40,7 +23,7 @@ const Known* Engine::constant(const TensorRecord& tensor) {
     if (dim < 0) return nullptr;
     dims.push_back(algebra.constant(dim));
   }
-  const Contents* contents = is_worth_reading(tensor) ? arena.make<Contents>(&tensor) : nullptr;
+  const Contents* contents = is_worth_reading(tensor.dtype, dims) ? arena.make<Contents>(&tensor) : nullptr;
   return known(types.tensor(tensor.dtype, dims), contents);
 }
 
@@ -101,29 +84,6 @@ void Engine::note_undecided() {
 NodeId Engine::site_of(NodeId node) const {
   for (const Call* frame = call; frame; frame = frame->outer) node = frame->node;
   return node;
-}
-
-std::string_view abridged(std::string_view name) {
-  constexpr size_t longest_quoted_name = 400;
-  return slice(name, 0, longest_quoted_name);
-}
-
-void describe_node(Text& text, const ModelData& model, NodeId node) {
-  const NodeRecord& record = model.nodes[node];
-  if (!record.name.empty()) {
-    text << "node '" << abridged(record.name) << '\'';
-    return;
-  }
-  for (const ValueId output : model.outputs_of(record)) {
-    if (output == none) continue;
-    text << "the node of '" << abridged(model.values[output].name) << '\'';
-    return;
-  }
-  text << "node " << node;
-}
-
-void describe_operator(Text& text, const OperatorRecord& op) {
-  text << abridged(op.domain) << (op.domain.empty() ? "" : "::") << abridged(op.name);
 }
 
 }  // namespace symshape::detail

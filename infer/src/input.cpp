@@ -106,13 +106,12 @@ Expr Input::count() const { return is_usable_tensor() && has_rank() ? op_->produ
 
 // Negative unless it is a constant, and few enough to read.
 int64_t Input::constant_count() const {
-  int64_t count = has_rank() ? 1 : -1;
+  if (!has_rank()) return -1;
   for (const Expr dim : type().dims) {
-    const int64_t size = op_->algebra().simplify(dim).constant().value_or(-1);
-    if (size < 0 || size > most_read_elements || count * size > most_read_elements) return -1;
-    count *= size;
+    // The facts may have fixed it since.
+    if (!dim.constant()) return count_up_to(dims().view(), most_read_elements);
   }
-  return count;
+  return count_up_to(type().dims, most_read_elements);
 }
 
 bool Input::is_small() const {

@@ -75,7 +75,7 @@ class InputBinder {
       const std::string_view word = trimmed(take_until(rest, ','));
       const std::optional<int64_t> size = parse_integer(word);
       if (word.empty()) return wrong("has an empty dim");
-      const bool is_numeric = word[0] == '-' || (word[0] >= '0' && word[0] <= '9');
+      const bool is_numeric = word[0] == '-' || is_decimal_digit(word[0]);
       if (is_numeric && size.value_or(-2) < -1) return wrong("has a dim that is neither a size nor a name");
       dims.push_back(size ? DimRecord{*size, {}} : DimRecord{-1, arena_.copy(word)});
     }
@@ -227,16 +227,9 @@ class InputBinder {
 
 Status bind_inputs(Engine& engine) { return InputBinder(engine).bind(); }
 
-bool is_identifier(std::string_view name) {
-  for (const char c : name) {
-    if (!is_word_character(c)) return false;
-  }
-  return !name.empty() && !(name[0] >= '0' && name[0] <= '9');
-}
-
 void append_identifier(Text& text, std::string_view name) {
-  if (text.empty() && !name.empty() && name[0] >= '0' && name[0] <= '9') text << '_';
-  for (const char c : name) text << (is_word_character(c) ? c : '_');
+  if (text.empty() && !name.empty() && is_decimal_digit(name[0])) text << '_';
+  for (const char c : name) text << (is_name_character(c) ? c : '_');
 }
 
 NameResolver resolver_for(NameTable& names) {

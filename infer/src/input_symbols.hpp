@@ -12,10 +12,6 @@ Status bind_inputs(Engine& engine);
 /// Whether a dim's name is a real one, and not a placeholder.
 inline bool is_named(const DimRecord& dim) { return dim.size < 0 && !dim.name.empty() && dim.name != "?"; }
 
-inline bool is_word_character(char c) {
-  return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-bool is_identifier(std::string_view name);
 /// Appends the name with `_` for whatever an identifier cannot hold.
 void append_identifier(Text& text, std::string_view name);
 

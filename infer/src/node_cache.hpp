@@ -44,13 +44,7 @@ class NodeCache {
     uint32_t scope = 0;
   };
 
-  static bool matches(const Entry& entry, const Key& key) {
-    if (entry.key.size() != key.size) return false;
-    for (size_t i = 0; i < key.size; ++i) {
-      if (entry.key[i] != key.words[i]) return false;
-    }
-    return true;
-  }
+  static bool matches(const Entry& entry, const Key& key) { return same_items(entry.key, {key.words, key.size}); }
 
   bool is_live(const Entry& entry) const {
     return entry.depth < open_scopes_.size() && open_scopes_[entry.depth] == entry.scope;

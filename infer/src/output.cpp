@@ -51,15 +51,8 @@ void Output::set(const Known* known) const {
 
 bool Output::is_small() const {
   const Draft* out = draft();
-  if (!out || !out->shape || !out->shape->has_rank) return false;
-  const int64_t most = most_folded_elements(out->dtype);
-  int64_t count = 1;
-  for (const Expr dim : out->shape->dims) {
-    const int64_t size = dim.constant().value_or(-1);
-    if (size < 0 || size > most || count * size > most) return false;
-    count *= size;
-  }
-  return count <= most;
+  return out && out->shape && out->shape->has_rank &&
+         count_up_to(out->shape->dims, most_folded_elements(out->dtype)) >= 0;
 }
 
 void Output::set_contents(const Contents& contents) const {

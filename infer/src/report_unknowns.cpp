@@ -87,7 +87,7 @@ class UnknownReporter {
     if (name.empty() && node != none) {
       constexpr size_t longest = 32;
       for (const char c : slice(results_.model.operators[results_.model.nodes[node].op].name, 0, longest)) {
-        const char lower = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+        const char lower = lower_case(c);
         append_identifier(name, {&lower, 1});
       }
     }

@@ -1,7 +1,5 @@
 #include "signature.hpp"
 
-#include <charconv>
-
 #include "symshape/detail/text.hpp"
 
 namespace symshape::detail {
@@ -74,20 +72,5 @@ const Signature* parse_signature(Arena& arena, const Row& row) {
 }
 
 std::string_view name_of(AttributeKind kind) { return attribute_kind_names[static_cast<size_t>(kind)]; }
-
-std::string_view take_until(std::string_view& text, char separator) {
-  size_t end = 0;
-  while (end < text.size() && text[end] != separator) ++end;
-  const std::string_view taken = slice(text, 0, end);
-  text = slice(text, end + 1);
-  return taken;
-}
-
-std::optional<int64_t> parse_integer(std::string_view text) {
-  int64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  return stop == end && error == std::errc() ? std::optional(number) : std::nullopt;
-}
 
 }  // namespace symshape::detail

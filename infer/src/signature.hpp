@@ -47,10 +47,4 @@ const Signature* parse_signature(Arena& arena, const Row& row);
 /// As rows spell it.
 std::string_view name_of(AttributeKind kind);
 
-/// Removes the text up to the next separator, and that separator, and returns that text.
-std::string_view take_until(std::string_view& text, char separator);
-
-/// A whole decimal integer that fits.
-std::optional<int64_t> parse_integer(std::string_view text);
-
 }  // namespace symshape::detail

@@ -9,14 +9,8 @@ namespace {
 constexpr int deepest_container = 32;
 
 bool same_type(const TypeNode& a, const TypeNode& b) {
-  if (a.kind != b.kind || a.dtype != b.dtype || a.has_rank != b.has_rank || a.element != b.element ||
-      a.dims.size() != b.dims.size()) {
-    return false;
-  }
-  for (size_t axis = 0; axis < a.dims.size(); ++axis) {
-    if (a.dims[axis] != b.dims[axis]) return false;
-  }
-  return true;
+  return a.kind == b.kind && a.dtype == b.dtype && a.has_rank == b.has_rank && a.element == b.element &&
+         same_items(a.dims, b.dims);
 }
 
 bool is_exact_type(const TypeNode& type) {

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "symshape/detail/data_type_names.hpp"
+#include "symshape/detail/strings.hpp"
 
 namespace symshape {
 namespace {
@@ -49,21 +50,13 @@ const DataTypeRow& data_type_row(DataType type) {
   return data_type_rows[index < data_type_count ? index : 0];
 }
 
-bool spells_in_any_case(std::string_view text, std::string_view lower) {
-  if (text.size() != lower.size()) return false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != lower[i]) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 std::string_view name_of(DataType type) { return data_type_row(type).name; }
 
 DataType data_type_named(std::string_view name) {
   for (size_t i = 1; i < data_type_count; ++i) {
-    if (spells_in_any_case(name, data_type_rows[i].name)) return static_cast<DataType>(i);
+    if (detail::equals_in_any_case(name, data_type_rows[i].name)) return static_cast<DataType>(i);
   }
   return DataType::unknown;
 }

@@ -8,6 +8,7 @@
 #include "symshape/bytes.hpp"
 #include "symshape/data_type.hpp"
 #include "symshape/detail/vec.hpp"
+#include "value_fields.hpp"
 
 namespace symshape::detail {
 
@@ -15,8 +16,6 @@ using MessageId = uint32_t;
 
 inline constexpr MessageId root_message = 0;
 inline constexpr int64_t newest_ir_version = 13;
-/// TensorProto.DataLocation.EXTERNAL
-inline constexpr int64_t external_location = 1;
 
 /// Logs what is added to each message, and lays the log out once every length is known. That takes linear time and no
 /// recursion, however deep the messages nest. After a failure, calls are harmless and finish() reports the first one.
@@ -63,12 +62,5 @@ class MessageTree {
   Vec<char> log_{arena};
   Status failure_;
 };
-
-/// The field of TensorProto that holds elements of this type, when they are not raw bytes.
-uint32_t element_field(DataType dtype);
-/// The field of AttributeProto that holds a value of this kind.
-uint32_t value_field(AttributeKind kind);
-/// The plural of a singular kind. Any other kind stays as it is.
-AttributeKind list_of(AttributeKind kind);
 
 }  // namespace symshape::detail

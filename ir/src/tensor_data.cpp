@@ -7,6 +7,7 @@
 #include "onnx_fields.hpp"
 #include "symshape/detail/text.hpp"
 #include "tensor_header.hpp"
+#include "value_fields.hpp"
 #include "wire_reader.hpp"
 
 namespace symshape::detail {
@@ -41,17 +42,10 @@ struct TypedField {
 };
 
 TypedField typed_field_of(DataType type) {
-  namespace field = fields::tensor;
-  switch (type) {
-    case DataType::float32:
-    case DataType::complex64: return {field::float_data, wire::Type::fixed32, 4};
-    case DataType::float64:
-    case DataType::complex128: return {field::double_data, wire::Type::fixed64, 8};
-    case DataType::int64: return {field::int64_data, wire::Type::varint, 8};
-    case DataType::uint32: return {field::uint64_data, wire::Type::varint, 4};
-    case DataType::uint64: return {field::uint64_data, wire::Type::varint, 8};
-    default: return {field::int32_data, wire::Type::varint, static_cast<size_t>(bits_of(type) + 7) / 8};
-  }
+  const uint32_t field = element_field(type);
+  if (field == fields::tensor::float_data) return {field, wire::Type::fixed32, 4};
+  if (field == fields::tensor::double_data) return {field, wire::Type::fixed64, 8};
+  return {field, wire::Type::varint, static_cast<size_t>(bits_of(type) + 7) / 8};
 }
 
 Status read_typed_bytes(const TensorRecord& tensor, std::span<std::byte> out) {

@@ -1,6 +1,7 @@
 #include "tensor_header.hpp"
 
 #include "onnx_fields.hpp"
+#include "value_fields.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -25,7 +26,7 @@ void read_dense_fields(std::string_view message, wire::Fault& fault, TensorRecor
         break;
       case wire::delimited(field::name): name = in.payload(); break;
       case wire::delimited(field::raw_data): tensor.raw_data = in.payload(); break;
-      case wire::varint(field::data_location): is_external = in.number() == 1; break;
+      case wire::varint(field::data_location): is_external = in.integer() == external_location; break;
       default: break;
     }
   }

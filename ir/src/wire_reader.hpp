@@ -11,7 +11,6 @@ namespace symshape::detail::wire {
 
 // Keys, for case labels. A known field with another wire type matches none, so it counts as unknown, as in protobuf.
 constexpr uint32_t varint(uint32_t field) { return static_cast<uint32_t>(key(field, Type::varint)); }
-constexpr uint32_t fixed32(uint32_t field) { return static_cast<uint32_t>(key(field, Type::fixed32)); }
 constexpr uint32_t delimited(uint32_t field) { return static_cast<uint32_t>(key(field, Type::delimited)); }
 
 /// The first place where the bytes were not protobuf.

@@ -9,24 +9,6 @@ int three_way(T a, T b) {
   return a < b ? -1 : (b < a ? 1 : 0);
 }
 
-template <typename T>
-bool same_items(std::span<const T> a, std::span<const T> b) {
-  if (a.size() != b.size()) return false;
-  for (size_t i = 0; i < a.size(); ++i) {
-    if (a[i] != b[i]) return false;
-  }
-  return true;
-}
-
-bool has_these_terms(const ExprNode* node, std::span<const Term> terms) {
-  if (node->terms.size() != terms.size()) return false;
-  for (size_t i = 0; i < terms.size(); ++i) {
-    if (node->terms[i].monomial != terms[i].monomial || node->terms[i].coefficient != terms[i].coefficient)
-      return false;
-  }
-  return true;
-}
-
 // Gives a new atom its monomial and its formula.
 const Atom* complete_atom(AlgebraState& state, const Atom& draft) {
   struct Parts {
@@ -93,7 +75,9 @@ Poly intern_sum(AlgebraState& state, Integer constant, std::span<const Term> ter
   if (!constant.valid() || terms.size() > state.budgets.terms || state.arena.failed()) return {};
   uint64_t hash = mix(1, constant.hash());
   for (const Term& term : terms) hash = mix(mix(hash, term.coefficient.hash()), term.monomial->summary.hash);
-  const auto matches = [&](const ExprNode* node) { return node->constant == constant && has_these_terms(node, terms); };
+  const auto matches = [&](const ExprNode* node) {
+    return node->constant == constant && same_items(node->terms, terms);
+  };
   if (const auto* found = state.nodes.find(hash, matches)) return Poly(*found);
 
   Summary summary;

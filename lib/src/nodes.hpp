@@ -71,6 +71,9 @@ struct Term {
 
   /// The atom, if it is the only factor.
   const Atom* linear_atom() const { return monomial->atoms.size() == 1 ? monomial->atoms[0] : nullptr; }
+  friend bool operator==(const Term& a, const Term& b) {
+    return a.monomial == b.monomial && a.coefficient == b.coefficient;
+  }
 };
 
 /// The remainders that a symbol may leave.

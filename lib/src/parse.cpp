@@ -58,9 +58,8 @@ class FormulaParser {
     return {};
   }
 
-  static bool is_word_character(char c) {
-    return symbolic::is_name_character(c) || static_cast<unsigned char>(c) >= 0x80;
-  }
+  // A name with letters beyond ASCII needs no backticks here, as in Python.
+  static bool is_word_character(char c) { return is_name_character(c) || static_cast<unsigned char>(c) >= 0x80; }
   char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
 
   void skip_spaces() {
@@ -190,7 +189,7 @@ class FormulaParser {
       return inner;
     }
     const size_t start = at_;
-    if (symbolic::is_decimal_digit(peek())) return number();
+    if (is_decimal_digit(peek())) return number();
     if (peek() == '`') return resolve(quoted_name(), start);
     const std::string_view name = word();
     if (name.empty()) return fail("expected a number, a name or '('");
@@ -199,7 +198,7 @@ class FormulaParser {
 
   Quotient number() {
     symbolic::Integer value;
-    for (; symbolic::is_decimal_digit(peek()); ++at_) value = plus(arena_, times(arena_, value, 10), peek() - '0');
+    for (; is_decimal_digit(peek()); ++at_) value = plus(arena_, times(arena_, value, 10), peek() - '0');
     return integer(algebra_.state() ? symbolic::constant(*algebra_.state(), value).expr() : Expr());
   }
 

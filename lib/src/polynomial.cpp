@@ -163,15 +163,6 @@ Integer coefficient_of(Poly known, const Monomial* monomial) {
   return 0;
 }
 
-bool same_terms(Poly a, Poly b) {
-  if (!a || !b || a->terms.size() != b->terms.size()) return false;
-  for (size_t i = 0; i < a->terms.size(); ++i) {
-    if (a->terms[i].monomial != b->terms[i].monomial || a->terms[i].coefficient != b->terms[i].coefficient)
-      return false;
-  }
-  return true;
-}
-
 Integer content(Poly known) {
   Integer result = 0;
   for (const Term& term : known->terms) result = gcd(arena_of(known), term.coefficient, result);

@@ -73,7 +73,7 @@ const Monomial* multiply(AlgebraState& state, const Monomial* a, const Monomial*
 const Monomial* cofactor(AlgebraState& state, const Monomial* dividend, const Monomial* divisor);
 /// 0 if there is no such term.
 Integer coefficient_of(Poly known, const Monomial* monomial);
-bool same_terms(Poly a, Poly b);
+inline bool same_terms(Poly a, Poly b) { return a && b && same_items(a->terms, b->terms); }
 
 /// The gcd of the coefficients, without the constant.
 Integer content(Poly known);

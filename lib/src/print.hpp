@@ -16,15 +16,12 @@ Printed* printed_of(Poly known);
 
 // Writing it (print.cpp).
 
+void write_formula(Text& text, AlgebraState& state, Poly poly);
+/// As it stands alone. It is remembered.
 std::string_view text_of(Poly poly);
 /// Notes a symbol's new name.
 void index_name(AlgebraState& state, SymbolId id);
 /// Whether some symbol has this name, and it would need backticks in a formula.
 bool is_odd_symbol_name(const AlgebraState& state, std::string_view text);
-
-constexpr bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_name_character(char c) {
-  return is_decimal_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 }  // namespace symshape::detail::symbolic

@@ -86,8 +86,6 @@ class Witnesses {
   uint32_t checked_ = 0;  // against the facts
 };
 
-bool is_satisfied(Claim::Kind kind, int64_t value);
-
 // Formulas in one symbol that repeat, but for a constant rise (periodic.cpp).
 
 /// The symbol, if the formula has no other and is made of sums and floors by constants.

@@ -97,10 +97,6 @@ class Sampler {
 
 }  // namespace
 
-bool is_satisfied(Claim::Kind kind, int64_t value) {
-  return kind == Claim::Kind::nonnegative ? value >= 0 : (value == 0) == (kind == Claim::Kind::zero);
-}
-
 std::optional<int64_t> value_at(Poly known, int64_t symbol_value) {
   const int64_t result = Sampler(-1, symbol_value).value(known);
   return result == no_sample ? std::nullopt : std::optional(result);

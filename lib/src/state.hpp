@@ -3,6 +3,7 @@
 
 #include "nodes.hpp"
 #include "symshape/detail/hash_table.hpp"
+#include "symshape/detail/seeded_hash.hpp"
 
 namespace symshape::detail {
 namespace symbolic {
@@ -86,6 +87,7 @@ class AlgebraState {
   uint32_t atom_count = 0;
 
   Vec<symbolic::Symbol> symbols{arena};
+  SeededHash hash_of_name{this};
   HashTable<SymbolId> odd_names{arena};  // symbols whose names are not identifiers; entries may be stale
   uint32_t names_version = 1;
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "names.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {

@@ -2,6 +2,7 @@
 #include "symshape/explain.hpp"
 
 #include "json_parts.hpp"
+#include "names.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"

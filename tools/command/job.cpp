@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "names.hpp"
 #include "symshape/file.hpp"
 #include "symshape/text_format.hpp"
 #include "wording.hpp"

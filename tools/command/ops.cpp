@@ -1,4 +1,5 @@
 // symshape ops
+#include "names.hpp"
 #include "subcommands.hpp"
 #include "symshape/operators.hpp"
 #include "wording.hpp"

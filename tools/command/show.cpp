@@ -1,5 +1,6 @@
 // symshape show
 #include "json_parts.hpp"
+#include "names.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "wording.hpp"

@@ -93,27 +93,4 @@ void print_help(Stream& stream, const Subcommand* subcommand) {
   if (!subcommand || subcommand->least_operands > 0) stream.write(general_help);
 }
 
-bool matches(std::string_view pattern, std::string_view name) {
-  if (pattern.find_first_of("*?") == pattern.npos) return name.find(pattern) != name.npos;
-  // Only the last star need ever take more.
-  size_t at = 0;
-  size_t after_star = pattern.npos;
-  size_t star_end = 0;
-  for (size_t i = 0; i < name.size();) {
-    if (at < pattern.size() && pattern[at] == '*') {
-      after_star = ++at;
-      star_end = i;
-    } else if (at < pattern.size() && (pattern[at] == '?' || pattern[at] == name[i])) {
-      ++at;
-      ++i;
-    } else if (after_star != pattern.npos) {
-      at = after_star;
-      i = ++star_end;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', at) == pattern.npos;
-}
-
 }  // namespace symshape::command

@@ -14,7 +14,4 @@ ExitStatus run_ops(Console& console);
 /// Of one subcommand, or of all if it is null.
 void print_help(Stream& stream, const Subcommand* subcommand);
 
-/// A pattern with `*` or `?` must match the whole name; any other, a part of it.
-bool matches(std::string_view pattern, std::string_view name);
-
 }  // namespace symshape::command

@@ -26,22 +26,4 @@ std::string source_of(Value value);
 /// As in "Conv" and "vendor::Refine".
 std::string operator_of(Node node);
 
-/// Finds what a misspelt name may have meant.
-class NearNames {
- public:
-  explicit NearNames(std::string_view wanted) : wanted_(wanted) {}
-
-  void consider(std::string_view name);
-  /// "; did you mean 'batch'?", or empty.
-  std::string suggestion() const;
-
- private:
-  std::string_view wanted_;
-  std::string_view nearest_;
-  size_t distance_ = SIZE_MAX;
-};
-
-/// NearNames::suggestion() among the model's values.
-std::string suggest_value(const Model& model, std::string_view name);
-
 }  // namespace symshape::command

@@ -143,10 +143,8 @@ class RequestRun {
       bool overflows = false;
       for (const auto [slot, kind] : data_.conditions[i].alternatives) {
         const int64_t value = slots_[slot];
-        const bool holds =
-            kind == Relation::Kind::nonnegative ? value >= 0 : (value == 0) == (kind == Relation::Kind::zero);
         overflows |= value == Program::overflowed;
-        may_hold |= value == Program::no_value || (holds && value != Program::overflowed);
+        may_hold |= value == Program::no_value || (value != Program::overflowed && is_satisfied(kind, value));
       }
       if (!may_hold) return refuse({overflows ? overflow : check, overflows ? none : i});
     }

@@ -60,7 +60,7 @@ class RuleLineParser {
   std::string_view word(std::string_view what, std::string_view also = {}) {
     const size_t start = at_end() ? line_.size() : at_;
     size_t end = start;
-    while (end < line_.size() && (is_word_character(line_[end]) || also.find(line_[end]) != std::string_view::npos))
+    while (end < line_.size() && (is_name_character(line_[end]) || also.find(line_[end]) != std::string_view::npos))
       ++end;
     if (end == start) fail("expected ", what);
     if (end != start) at_ = end;

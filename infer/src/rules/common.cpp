@@ -27,13 +27,26 @@ Dims require_shape(Context& op, const Input& input, std::initializer_list<Operan
   return require_shape(op, input, op.dims(expected));
 }
 
-Position::Position(Context& op, const Dims& dims) : sizes_(op.list<int64_t>()), index_(op.list<int64_t>()) {
-  for (const Expr dim : dims) {
-    const int64_t size = dim.constant().value_or(0);
-    remaining_ =
-        size < 0 || size > most_read_elements || remaining_ * size > most_read_elements ? 0 : remaining_ * size;
-    sizes_.push_back(size);
+const Input& best_ranked(std::span<const Input> parts) {
+  for (const Input& part : parts) {
+    if (part.has_rank()) return part;
   }
+  return parts.back();
+}
+
+Dims reduced(Context& op, const Dims& dims, const Integers& axes) {
+  const bool keeps_dims = op.flag("keepdims");
+  Dims shape = op.dims();
+  for (int64_t axis = 0; axis < dims.size(); ++axis) {
+    const bool is_reduced = axes.empty() || axes.contains(axis);
+    if (!is_reduced || keeps_dims) shape.push_back(is_reduced ? op.constant(1) : dims[axis]);
+  }
+  return shape;
+}
+
+Position::Position(Context& op, const Dims& dims)
+    : sizes_(op.list<int64_t>()), index_(op.list<int64_t>()), remaining_(count_up_to(dims.view(), most_read_elements)) {
+  for (const Expr dim : dims) sizes_.push_back(dim.constant().value_or(0));
   index_.resize(dims.size());
 }
 

@@ -11,6 +11,10 @@ void same_shape(Context& op);
 
 /// Gives the first output the shape that all inputs broadcast to, and returns it.
 Dims broadcast_inputs(Context& op);
+/// The same, as a rule.
+inline void broadcast_only(Context& op) { broadcast_inputs(op); }
+/// The rule of an operator that hands its input on.
+inline void identity(Context& op) { op.output(0).set(op.input(0).known()); }
 
 /// Requires this shape of an input, if it is present, and returns what the two say together. An unknown dim is free.
 Dims require_shape(Context& op, const Input& input, const Dims& expected);
@@ -26,6 +30,11 @@ void pad_by(Context& op, const Dims& amounts);
 /// The shape of these tensors joined along an axis, which may be negative.
 Dims concatenated(Context& op, std::span<const Input> parts, int64_t axis);
 
+/// The first of the parts whose rank is known, or else the last. There is at least one.
+const Input& best_ranked(std::span<const Input> parts);
+/// What a reduction leaves of the dims, by the attribute keepdims. No axes stand for all.
+Dims reduced(Context& op, const Dims& dims, const Integers& axes);
+
 /// Walks the elements of a small constant shape in row-major order: `for (Position at(dims); at; ++at)`.
 class Position {
  public:
@@ -39,7 +48,7 @@ class Position {
  private:
   Integers sizes_;
   Integers index_;
-  int64_t remaining_ = 1;
+  int64_t remaining_;
 };
 
 /// A small input's elements, by index.

@@ -142,9 +142,7 @@ void concat_members(Context& op, const Knowns& members, bool is_new_axis) {
   for (const Known* member : members) parts.push_back(op.view(member));
   Dims shape = op.dims();
   if (is_new_axis) {
-    const Input* ranked = parts.data();
-    for (const Input& part : parts) ranked = ranked->has_rank() ? ranked : &part;
-    if (ranked) shape = ranked->dims();
+    if (!parts.empty()) shape = best_ranked(parts).dims();
     for (const Input& part : parts) {
       if (part.has_rank()) shape = op.merge(shape, part.dims(), "the members' dims");
     }

@@ -28,8 +28,6 @@ void unary(Context& op) {
   fold_unary(op, Kind);
 }
 
-void identity(Context& op) { op.output(0).set(op.input(0).known()); }
-
 void cast_node(Context& op) {
   const Input input = op.input(0);
   const DataType from = input.dtype();
@@ -149,8 +147,6 @@ void modulo(Context& op) { fold_binary(op, op.flag("fmod") ? Binary::remainder :
 void bit_shift(Context& op) {
   fold_binary(op, op.choice("direction", {"LEFT", "RIGHT"}) == 0 ? Binary::shift_left : Binary::shift_right);
 }
-
-void broadcast_only(Context& op) { broadcast_inputs(op); }
 
 void where(Context& op) {
   fold_broadcast(op, broadcast_inputs(op), false, [&](auto element_of) {

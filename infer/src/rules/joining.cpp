@@ -15,15 +15,8 @@ const TypeNode* without_shape(TypeTable& types, const TypeNode* type) {
 }
 
 int64_t tracked_elements(const TypeNode& form) {
-  if (!form.has_rank || !is_integer(form.dtype)) return 0;
-  const int64_t most = most_folded_elements(form.dtype);
-  int64_t count = 1;
-  for (const Expr dim : form.dims) {
-    const int64_t size = dim.constant().value_or(0);
-    if (size < 0 || size > most || count * size > most) return 0;
-    count *= size;
-  }
-  return count;
+  const int64_t count = count_up_to(form.dims, most_folded_elements(form.dtype));
+  return form.has_rank && is_integer(form.dtype) && count > 0 ? count : 0;
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ EinsumTerm parse_term(Context& op, std::string_view text) {
   EinsumTerm term{op.list<char>()};
   for (; !text.empty(); text.remove_prefix(1)) {
     const char c = text[0];
-    if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
+    if (is_letter(c)) {
       term.labels.push_back(c);
     } else if (starts_with(text, "...") && term.ellipsis < 0) {
       term.ellipsis = term.labels.size();

@@ -61,13 +61,7 @@ void quantized_concat(Context& op) {
 
 void quantized_reduction(Context& op) {
   const Dims dims = op.input(0).dims();
-  const Integers axes = op.axes(op.integers("axes"), dims.size());
-  Dims shape = op.dims();
-  for (int64_t axis = 0; axis < dims.size() && op.usable(); ++axis) {
-    const bool is_reduced = axes.empty() || axes.contains(axis);
-    if (!is_reduced || op.flag("keepdims")) shape.push_back(is_reduced ? op.constant(1) : dims[axis]);
-  }
-  op.output(0).set_shape(shape);
+  op.output(0).set_shape(reduced(op, dims, op.axes(op.integers("axes"), dims.size())));
 }
 
 // Sums are unsigned only if all their terms are.

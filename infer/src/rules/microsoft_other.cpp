@@ -16,8 +16,6 @@ void inverse(Context& op) {
   op.merge(dims[-1], dims[-2], "the matrix's dims");
 }
 
-void complex_product(Context& op) { broadcast_inputs(op); }
-
 void real_fft(Context& op) {
   Dims dims = op.input(0).dims_at_least(1);
   if (op.flag("onesided")) dims[-1] = floor_div(dims[-1], 2) + 1;
@@ -149,8 +147,8 @@ constexpr Row microsoft_other_rows[] = {
     {"Inverse", 1, latest, "X -> $0", "", inverse},
     {"Trilu", 1, latest, "X k? -> $0", "", same_shape},
     {"SampleOp", 1, latest, "X -> $0", "", same_shape, Evidence::definition},
-    {"ComplexMul", 1, latest, "A B -> $", "", complex_product, Evidence::definition},
-    {"ComplexMulConj", 1, latest, "A B -> $", "", complex_product, Evidence::definition},
+    {"ComplexMul", 1, latest, "A B -> $", "", broadcast_only, Evidence::definition},
+    {"ComplexMulConj", 1, latest, "A B -> $", "", broadcast_only, Evidence::definition},
     {"Rfft", 1, latest, "X -> $0", "onesided=1", real_fft, Evidence::definition},
     {"Irfft", 1, latest, "X -> $0", "onesided=1", inverse_real_fft, Evidence::definition},
     {"CropAndResize", 1, latest, "X rois batch_indices crop_size -> $0", "", crop_and_resize},
@@ -183,8 +181,6 @@ constexpr Row microsoft_other_rows[] = {
     {"NegativeLogLikelihoodLossInternal", 1, latest, "input target weight? ignore_index? -> $0", "reduction='mean'",
      classification_loss, Evidence::definition},
 };
-
-void copy_between_devices(Context& op) { op.output(0).set(op.input(0).known()); }
 
 // The border is left, top, right and bottom. A scale is the height and the width themselves.
 void crop(Context& op) {
@@ -225,8 +221,8 @@ constexpr Row runtime_addition_rows[] = {
 
     {"SimplifiedLayerNormalization", 1, latest, "X scale -> $1 @stash_type?", "axis=-1 stash_type=1",
      layer_normalization},
-    {"MemcpyFromHost", 1, latest, "X -> $0", "", copy_between_devices},
-    {"MemcpyToHost", 1, latest, "X -> $0", "", copy_between_devices},
+    {"MemcpyFromHost", 1, latest, "X -> $0", "", identity},
+    {"MemcpyToHost", 1, latest, "X -> $0", "", identity},
     {"Affine", 1, latest, "X -> $0", "", same_shape, Evidence::definition},
     {"ImageScaler", 1, latest, "input -> $0", "", same_shape, Evidence::definition},
     {"ParametricSoftplus", 1, latest, "X -> $0", "", same_shape, Evidence::definition},

@@ -25,21 +25,17 @@ Integers reduce_shape(Context& op) {
   }
   if (has_axes) axes = given.integers();
   for (int64_t& axis : axes) axis = op.axis(axis, dims.size());
-  Dims shape = op.dims();
-  for (int64_t axis = 0; axis < dims.size(); ++axis) {
-    if (!has_axes) axes.push_back(axis);
-    if (!axes.contains(axis) || keeps_dims) shape.push_back(axes.contains(axis) ? op.constant(1) : dims[axis]);
-  }
-  op.output(0).set_shape(shape);
+  for (int64_t axis = 0; !has_axes && axis < dims.size(); ++axis) axes.push_back(axis);
+  op.output(0).set_shape(reduced(op, dims, axes));
   return axes;
 }
 
 void reduce(Context& op) { reduce_shape(op); }
 
 // What a reduction of a large tensor gives, from what is known of all its elements.
-Element reduce_summary(Context& op, Binary kind, const Dims& reduced, bool is_total) {
+Element reduce_summary(Context& op, Binary kind, const Dims& inner, bool is_total) {
   const Input data = op.input(0);
-  const Expr count = op.product(reduced);
+  const Expr count = op.product(inner);
   if (kind == Binary::add) return apply(op, Binary::multiply, data.uniform(), {count}, data.dtype());
   if (kind == Binary::multiply || !op.proves(at_least(count, 1))) return {};
   if (!is_total) return data.uniform();
@@ -82,11 +78,10 @@ void reduce_with(Context& op) {
 }
 
 void arg_extreme(Context& op) {
-  Dims dims = op.input(0).dims();
-  const int64_t axis = op.axis(op.integer("axis"), dims.size());
-  dims[axis] = op.constant(1);
-  if (!op.flag("keepdims")) dims.erase(axis);
-  op.output(0).set_shape(dims);
+  const Dims dims = op.input(0).dims();
+  Integers axes = op.list<int64_t>();
+  axes.push_back(op.axis(op.integer("axis"), dims.size()));
+  op.output(0).set_shape(reduced(op, dims, axes));
 }
 
 void accumulate(Context& op, Binary kind) {

@@ -165,10 +165,8 @@ void concat_contents(Context& op, const Dims& shape, int64_t axis) {
 }  // namespace
 
 Dims concatenated(Context& op, std::span<const Input> parts, int64_t given_axis) {
-  const Input* ranked = parts.data();
-  for (const Input& part : parts) ranked = ranked->has_rank() ? ranked : &part;
-  if (!ranked) return op.dims();
-  Dims shape = ranked->dims();
+  if (parts.empty()) return op.dims();
+  Dims shape = best_ranked(parts).dims();
   const int64_t axis = op.axis(given_axis, shape.size());
   Expr total = op.constant(0);
   for (const Input& part : parts) {

@@ -2,6 +2,7 @@
 
 #include "decode/decoder.hpp"
 #include "onnx_fields.hpp"
+#include "value_fields.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -9,37 +10,11 @@ namespace {
 // Longer ones seldom repeat, and may hold weights, which are not to be touched.
 constexpr size_t longest_shared_attribute = 192;
 
-// By AttributeKind: the field that holds its value.
-constexpr uint32_t attribute_value_fields[] = {
-    0,
-    fields::attribute::f,
-    fields::attribute::i,
-    fields::attribute::s,
-    fields::attribute::t,
-    fields::attribute::g,
-    fields::attribute::floats,
-    fields::attribute::ints,
-    fields::attribute::strings,
-    fields::attribute::tensors,
-    fields::attribute::graphs,
-    fields::attribute::sparse_tensor,
-    fields::attribute::sparse_tensors,
-    fields::attribute::tp,
-    fields::attribute::type_protos,
-};
-constexpr size_t attribute_kind_count = sizeof attribute_value_fields / sizeof *attribute_value_fields;
-
-uint32_t value_field_of(AttributeKind kind) { return attribute_value_fields[static_cast<size_t>(kind)]; }
-
 AttributeKind attribute_kind_in(uint32_t field) {
   for (size_t kind = 1; kind < attribute_kind_count; ++kind) {
     if (attribute_value_fields[kind] == field) return static_cast<AttributeKind>(kind);
   }
   return AttributeKind::unknown;
-}
-
-bool holds_one_item(AttributeKind kind) {
-  return kind <= AttributeKind::graph || kind == AttributeKind::sparse_tensor || kind == AttributeKind::type;
 }
 
 template <typename T>
@@ -99,7 +74,7 @@ void ModelDecoder::read_attribute(const Envelope& attribute, const Site& site, A
 void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& record) {
   const bool is_real = record.kind == AttributeKind::real || record.kind == AttributeKind::reals;
   const bool is_single = holds_one_item(record.kind);
-  const uint32_t field = value_field_of(record.kind);
+  const uint32_t field = value_field(record.kind);
   const wire::Type element = is_real ? wire::Type::fixed32 : wire::Type::varint;
   const auto add = [&](uint64_t number) {
     is_real ? reals_.push_back(std::bit_cast<float>(static_cast<uint32_t>(number)))
@@ -125,7 +100,7 @@ void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& recor
 
 void ModelDecoder::read_messages(const Envelope& attribute, const Site& site, AttributeRecord& record) {
   using enum AttributeKind;
-  const uint32_t field = value_field_of(record.kind);
+  const uint32_t field = value_field(record.kind);
   envelopes_.clear();
   for (wire::Reader in = read(attribute.payload); in.next();) {
     if (in.key() == wire::delimited(field)) envelopes_.push_back(in.envelope());

@@ -28,14 +28,6 @@ constexpr HeaderKey header_keys[] = {
     {"overload", HeaderKey::Form::string, 0, fields::function::overload},
 };
 
-/// The singular kind of which `kind` is the list, or `kind` itself.
-AttributeKind item_of(AttributeKind kind) {
-  for (auto item = AttributeKind::real; item < kind; item = static_cast<AttributeKind>(static_cast<int>(item) + 1)) {
-    if (list_of(item) == kind) return item;
-  }
-  return kind;
-}
-
 bool is_integer_token(std::string_view token) {
   return token.find_first_not_of("+-0123456789") == std::string_view::npos;
 }
@@ -260,7 +252,7 @@ class OnnxSyntaxReader : OnnxTermReader {
 
   /// Returns the kind, which is guessed if it is unknown.
   AttributeKind attribute_value(MessageId message, AttributeKind kind) {
-    const bool is_list = kind == AttributeKind::unknown ? in.peek() == '[' : kind != item_of(kind);
+    const bool is_list = kind == AttributeKind::unknown ? in.peek() == '[' : !holds_one_item(kind);
     if (is_list) in.expect('[');
     if (kind == AttributeKind::unknown) {
       if (in.peek() == ']') in.fail_expecting("a value, or a kind for the empty list as in 'axes: ints = []'");

@@ -1,4 +1,5 @@
 #include "text/real_number.hpp"
+#include "symshape/detail/strings.hpp"
 
 #include <bit>
 
@@ -160,14 +161,6 @@ std::optional<uint64_t> parse_real(std::string_view text, size_t size) {
   DecimalValue value;
   if (!take_significand(text, value) || !apply_exponent(text, value)) return std::nullopt;
   return sign | nearest_real(value, format);
-}
-
-bool equals_in_any_case(std::string_view text, std::string_view lower) {
-  if (text.size() != lower.size()) return false;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if ((text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]) != lower[i]) return false;
-  }
-  return true;
 }
 
 }  // namespace symshape::detail

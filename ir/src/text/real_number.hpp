@@ -13,9 +13,4 @@ namespace symshape::detail {
 /// Takes a sign, digits with a point and an exponent, "inf", "infinity" and "nan". Empty for anything else.
 std::optional<uint64_t> parse_real(std::string_view text, size_t size);
 
-/// `lower` has no capitals.
-bool equals_in_any_case(std::string_view text, std::string_view lower);
-
-constexpr bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
-
 }  // namespace symshape::detail

@@ -10,15 +10,13 @@ constexpr size_t longest_quoted_token = 60;
 
 bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 bool is_blank(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool begins_word(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool continues_word(char c) { return begins_word(c) || is_decimal_digit(c); }
 bool continues_utf8(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
 
 }  // namespace
 
 uint32_t digit_value(char c) {
   if (is_decimal_digit(c)) return static_cast<uint32_t>(c - '0');
-  const int lower = c | 0x20;
+  const char lower = lower_case(c);
   return lower >= 'a' && lower <= 'f' ? static_cast<uint32_t>(lower - 'a' + 10) : 16;
 }
 
@@ -70,9 +68,9 @@ std::string_view TextScanner::take(size_t count) {
 }
 
 std::string_view TextScanner::word() {
-  if (!begins_word(peek())) return take(0);
+  if (!is_name_character(peek()) || is_decimal_digit(peek())) return take(0);
   const char* from = next_;
-  while (next_ != end_ && continues_word(*next_)) ++next_;
+  while (next_ != end_ && is_name_character(*next_)) ++next_;
   return {from, next_};
 }
 
@@ -81,7 +79,7 @@ std::string_view TextScanner::number() {
   const char* from = next_;
   for (; next_ != end_; ++next_) {
     const bool may_be_sign = next_ == from || next_[-1] == 'e' || next_[-1] == 'E';
-    if (!continues_word(*next_) && *next_ != '.' && !(may_be_sign && (*next_ == '-' || *next_ == '+'))) break;
+    if (!is_name_character(*next_) && *next_ != '.' && !(may_be_sign && (*next_ == '-' || *next_ == '+'))) break;
   }
   return {from, next_};
 }

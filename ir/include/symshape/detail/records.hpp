@@ -8,6 +8,7 @@
 #include "symshape/data_type.hpp"
 #include "symshape/detail/hash_table.hpp"
 #include "symshape/detail/seeded_hash.hpp"
+#include "symshape/detail/strings.hpp"
 #include "symshape/detail/vec.hpp"
 #include "symshape/model.hpp"
 

@@ -12,9 +12,8 @@
 namespace symshape::detail {
 
 // `out` has one place for each element. On failure the message says why, and the code says what follows:
-//   Code::io             the elements cannot be had (a missing external file, a type that is not read), so they are
-//   unknown Code::invalid_model  the model must be refused: too few or too many bytes, or a location outside the
-//   model's folder
+// - Code::io: the elements cannot be had (a missing external file, a type that is not read), so they are unknown.
+// - Code::invalid_model: the model must be refused (too few or too many bytes, a location outside its folder).
 // `scratch` holds whatever the reading needs.
 
 /// For the integer types and bool. A uint64 keeps its bits.

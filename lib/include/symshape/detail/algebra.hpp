@@ -61,6 +61,9 @@ inline Relation at_most(Operand a, Operand b) { return at_least(b, a); }
 inline Relation greater(Operand a, Operand b) { return at_least(a - b, 1); }
 inline Relation less(Operand a, Operand b) { return greater(b, a); }
 Relation negation(Relation relation);
+inline bool is_satisfied(Relation::Kind kind, int64_t value) {
+  return kind == Relation::Kind::nonnegative ? value >= 0 : (value == 0) == (kind == Relation::Kind::zero);
+}
 
 /// At least one of these holds.
 using Clause = std::span<const Relation>;

@@ -19,24 +19,6 @@ inline uint64_t mix(uint64_t hash, const void* address) {
   return mix(hash, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(address)));
 }
 
-/// Depends on the byte order, so no result may depend on it.
-inline uint64_t hash_bytes(uint64_t seed, std::string_view bytes) {
-  const char* const data = bytes.data();
-  const size_t size = bytes.size();
-  uint64_t hash = mix(seed, size);
-  uint64_t word = 0;
-  if (size < sizeof word) {
-    for (const char byte : bytes) word = word << 8 | static_cast<unsigned char>(byte);
-    return mix(hash, word);
-  }
-  for (size_t at = 0; at + sizeof word < size; at += sizeof word) {
-    std::memcpy(&word, data + at, sizeof word);
-    hash = mix(hash, word);
-  }
-  std::memcpy(&word, data + size - sizeof word, sizeof word);
-  return mix(hash, word);
-}
-
 /// An open-addressing set of small entries, such as ids or pointers. The caller supplies hashes and equality.
 template <typename Entry>
 class HashTable {

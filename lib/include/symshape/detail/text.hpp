@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "symshape/detail/strings.hpp"
 #include "symshape/detail/vec.hpp"
 
 namespace symshape::detail {
@@ -51,16 +52,5 @@ class Text {
  private:
   Vec<char> characters_;
 };
-
-/// Like string_view::substr, but it clamps instead of throwing, so it brings in no exception code.
-constexpr std::string_view slice(std::string_view text, size_t start, size_t count = SIZE_MAX) {
-  if (start > text.size()) start = text.size();
-  return {text.data() + start, count < text.size() - start ? count : text.size() - start};
-}
-
-/// Unless it is optimised, string_view's own refers to exception code, through substr.
-constexpr bool starts_with(std::string_view text, std::string_view prefix) {
-  return slice(text, 0, prefix.size()) == prefix;
-}
 
 }  // namespace symshape::detail

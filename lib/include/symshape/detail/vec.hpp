@@ -117,4 +117,13 @@ class Vec : public VecStorage {
   }
 };
 
+template <typename T>
+bool same_items(std::span<const T> a, std::span<const T> b) {
+  if (a.size() != b.size()) return false;
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i] != b[i]) return false;
+  }
+  return true;
+}
+
 }  // namespace symshape::detail

@@ -8,11 +8,6 @@
 
 namespace symshape::detail {
 
-/// Like `a == b`, which g++ makes a call of its own even for different sizes.
-inline bool same_text(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
-}
-
 /// Hashes text from a model. The multipliers come from an address, because with fixed ones a file can hold names that
 /// collide whatever the starting value is. No result may depend on the hash.
 class SeededHash {

@@ -176,6 +176,15 @@ TEST_CASE("Scan") {
       "m == 5");
 }
 
+TEST_CASE("a body whose condition has several elements never runs") {
+  const std::string inputs = "float[n] x, bool[3] three, bool starts | bool yes = {1}";
+  const std::string body = ", x) <body = b(i, go, s) => (c, s) { c = Not(three) }>";
+  const Inferred avoided = graph_of(17, inputs, "y = Loop(\"\", starts" + body);
+  CHECK(avoided["y"] == "float[n]");
+  CHECK(contains(avoided.warnings(), "its body's condition has 3 elements"));
+  check_error(17, inputs, "y = Loop(\"\", yes" + body, "its body's condition has 3 elements");
+}
+
 TEST_CASE("malformed loops") {
   const std::string body = "body = b(i, go, s) => (go, t) { t = Neg(s) }>";
   check_error(17, loop_inputs, "y = Loop(one, yes, x, x) <" + body, "an output for each");

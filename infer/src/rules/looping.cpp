@@ -105,7 +105,7 @@ class LoopRule {
     set_control_input(0, DataType::int64, recurrence_.start(scope, may_run ? most : op_.constant(1)));
     set_control_input(1, DataType::boolean, op_.constant(1));
     recurrence_.solve(scope);
-    if (reads_condition && may_run && op_.usable() && !scope.failed()) {
+    if (reads_condition && may_run && op_.usable() && !scope.failed() && gives_a_condition()) {
       read_condition(most);
       // With a closer bound on the iteration number, the sizes that depend on it get simpler.
       is_retrying_ = bound_.most != most && !recurrence_.is_hurried();
@@ -114,8 +114,24 @@ class LoopRule {
     return settle(op_, body_, scope, may_run, is_certain);
   }
 
+  // Its size may differ from one run to another, so a wrong one counts as an error inside the body.
+  bool gives_a_condition() const {
+    const Input given = op_.view(body_.output(0));
+    const DataType dtype = given.dtype();
+    if (given.type().is_container() || (dtype != DataType::boolean && dtype != DataType::unknown)) {
+      op_.fail() << "its body's condition is " << given.type() << ", but must be bool";
+      return false;
+    }
+    const Expr count = given.count();
+    if (count.constant().value_or(1) == 1) return true;
+    Text text(op_.engine().arena);
+    describe_node(text, op_.engine().model, op_.node_id());
+    op_.engine().add_error(op_.node_id(),
+                           text << ": its body's condition has " << count << " elements, but must have 1");
+    return false;
+  }
+
   void read_condition(Expr most) {
-    control_value(op_.view(body_.output(0)), DataType::boolean);
     bound_ = {most, limit_.known()};
     apply_condition(op_, recurrence_, body_.output_id(0), bound_);
     // Without a condition input, the specification ignores the body's condition, but runtimes obey it.

@@ -176,6 +176,16 @@ TEST_CASE("Scan") {
       "m == 5");
 }
 
+TEST_CASE("each of a constant number of iterations must suit the body") {
+  const std::string loop =
+      "y = Loop(three, \"\", x) <body = b(i, go, s) => (go, t) "
+      "{ t = MaxPool<kernel_shape = [3], strides = [2]>(s) }>";
+  const Inferred model = graph_of(17, "float[1, 1, n] x | int64 three = {3}", loop);
+  CHECK(model["y"] == "float[1, 1, (n - 7) // 8]");
+  CHECK(model.requirements() == "15 <= n");
+  check_error(17, "float[1, 1, 14] x | int64 three = {3}", loop, "in iteration 2");
+}
+
 TEST_CASE("a body whose condition has several elements never runs") {
   const std::string inputs = "float[n] x, bool[3] three, bool starts | bool yes = {1}";
   const std::string body = ", x) <body = b(i, go, s) => (c, s) { c = Not(three) }>";

@@ -179,31 +179,39 @@ void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
   number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, changing_gap(), {}, {}) : Expr();
 }
 
-void Recurrence::restate_requirements(Expr trips) {
+Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
+  return at(moment.symbol ? algebra_.substitute(expr, *moment.symbol, moment.value) : expr, moment.iteration);
+}
+
+void Recurrence::restate(const RequirementRecord& record, const Moment& moment) {
   Vec<Relation> clause(op_.engine().arena);
+  for (const Relation& relation : record.clause) {
+    const Expr value = at_moment(relation.value, moment);
+    if (!value.known()) return;
+    clause.push_back({value, relation.kind});
+  }
+  if (!moment.iteration.is_closed() || !op_.usable() || op_.engine().require(record.node, clause)) return;
+  describe_node(op_.fail() << "in iteration " << moment.iteration << ", the sizes do not suit ", op_.engine().model,
+                record.node);
+}
+
+void Recurrence::restate_requirements(Expr trips) {
   for (const RequirementRecord& record : requirements_) {
-    for (const Expr iteration : {op_.constant(0), trips - 1}) {
-      clause.clear();
-      bool is_whole = iteration.is_closed();
-      for (const Relation& relation : record.clause) {
-        const Expr value = at(relation.value, iteration);
-        is_whole = is_whole && value.known();
-        clause.push_back({value, relation.kind});
-      }
-      if (!is_whole || !op_.usable() || op_.engine().require(record.node, clause)) continue;
-      describe_node(op_.fail() << "in iteration " << iteration << ", the sizes do not suit ", op_.engine().model,
-                    record.node);
-    }
+    for (const Expr iteration : {op_.constant(0), trips - 1}) restate(record, {iteration});
   }
 }
 
-// Applies a number's own recurrence a constant number of times.
-Expr Recurrence::unrolled(const Number& number, Expr trips) const {
+// Applies a number's own recurrence a constant number of times, and requires of each value what the body does.
+Expr Recurrence::unrolled(const Number& number, Expr trips) {
   const std::optional<SymbolId> symbol = number.current.known() ? algebra_.as_symbol(number.current) : std::nullopt;
   const int64_t count = trips.constant().value_or(INT64_MAX);
   if (number.stage != Stage::arbitrary || !symbol || count > most_unrolled_trips) return {};
   Expr value = number.initial;
-  for (int64_t i = 0; i < count && value.known(); ++i) value = at(algebra_.substitute(number.next, *symbol, value), i);
+  for (int64_t i = 0; i < count && value.known(); ++i) {
+    const Moment moment{op_.constant(i), symbol, value};
+    for (const RequirementRecord& record : requirements_) restate(record, moment);
+    value = at_moment(number.next, moment);
+  }
   return value;
 }
 
@@ -256,6 +264,7 @@ const Known* Recurrence::final_state(int64_t index, Expr trips) {
                               op_.proves(equal(initial, number.initial));
     const Expr chosen = holds_anyway ? last : algebra_.select(algebra_.indicator(at_least(trips, 1)), last, initial);
     const bool needs_symbol = last.known() && !chosen.known() && is_size(*form, numbers.size());
+    if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
     numbers.push_back(needs_symbol ? opaque_size(op_, changing_gap(), {}, {}) : chosen);
   }
   const Known* known = described_by(op_, numbers, form, state.gap);

@@ -70,10 +70,19 @@ class Recurrence {
     bool is_realigned = false;
   };
 
+  /// An iteration, and what one arbitrary number is in it.
+  struct Moment {
+    Expr iteration;
+    std::optional<SymbolId> symbol = {};
+    Expr value = {};
+  };
+
+  Expr at_moment(Expr expr, const Moment& moment) const;
+  void restate(const RequirementRecord& record, const Moment& moment);
   void reset(State& state, const Known* initial);
   bool advance(State& state, const Known* result);
   void weaken(State& state, int64_t place, bool may_guess);
-  Expr unrolled(const Number& number, Expr trips) const;
+  Expr unrolled(const Number& number, Expr trips);
   Expr final_number(const Number& number, bool is_size, Expr trips, GapId cause);
 
   Context& op_;

@@ -19,7 +19,7 @@ DataType element_type_of(AttributeKind kind) {
 const AttributeRecord* Context::find_given(std::string_view name, bool& is_reference) const {
   const ModelData& model = engine_.model;
   for (const AttributeId id : model.attributes_of(node_)) {
-    if (model.attributes[id].name != name) continue;
+    if (!same_text(model.attributes[id].name, name)) continue;
     const AttributeId resolved = engine_.resolve(id);
     if (resolved == none || !(signature_.reads_any_attribute || signature_.attribute(name))) return nullptr;
     is_reference = resolved != id;

@@ -8,27 +8,41 @@ namespace {
 // An input's dim may be named like a formula, as in `past + seq`. Elsewhere that text could mean either.
 enum class Reading : uint8_t { no_sizes, names_first, formulas_first };
 
-// Unknown unless it is a size, or a formula over the inputs' symbols.
-Expr declared_size(Engine& engine, const DimRecord& dim, Reading reading) {
-  if (reading == Reading::no_sizes) return {};
-  if (dim.size >= 0) return engine.algebra.constant(dim.size);
-  if (!is_named(dim)) return {};
-  const NamedSize* named = engine.input_names.find(dim.name);
-  if (is_identifier(dim.name) || (named && reading == Reading::names_first)) return named ? named->size : Expr();
-  // In parentheses, the text is no longer a name.
-  Text text(engine.arena);
-  text << '(' << dim.name << ')';
-  Expr formula;
-  const bool parses = parse_formula(engine.algebra, text.view(), resolver_for(engine.input_names), formula).ok();
-  return parses ? formula : named ? named->size : Expr();
-}
+// Reads declarations while the facts stay the same. Many share a formula, which is parsed once.
+class DeclarationReader {
+ public:
+  explicit DeclarationReader(Engine& engine) : engine_(engine), formulas_(engine.arena) {}
 
-const TypeNode* declared_type(Engine& engine, const TypeRecord* record, Reading reading) {
-  return engine.types.from_record(record, [&](const DimRecord& dim, size_t, bool) {
-    const Expr size = declared_size(engine, dim, reading);
-    return size.constant().value_or(0) < 0 ? Expr() : size;
-  });
-}
+  const TypeNode& type_of(const TypeRecord* record, Reading reading) {
+    return *engine_.types.from_record(record, [&](const DimRecord& dim, size_t, bool) {
+      const Expr size = size_of(dim, reading);
+      return size.constant().value_or(0) < 0 ? Expr() : size;
+    });
+  }
+
+ private:
+  // Unknown unless it is a size, or a formula over the inputs' symbols.
+  Expr size_of(const DimRecord& dim, Reading reading) {
+    if (reading == Reading::no_sizes) return {};
+    if (dim.size >= 0) return engine_.algebra.constant(dim.size);
+    if (!is_named(dim)) return {};
+    const NamedSize* named = engine_.input_names.find(dim.name);
+    const Expr of_name = named ? named->size : Expr();
+    if (is_identifier(dim.name) || (named && reading == Reading::names_first)) return of_name;
+    if (const NamedSize* parsed = formulas_.find(dim.name)) return parsed->size;
+    // In parentheses, the text is no longer a name.
+    Text text(engine_.arena);
+    text << '(' << dim.name << ')';
+    Expr formula;
+    if (!parse_formula(engine_.algebra, text.view(), resolver_for(engine_.input_names), formula).ok())
+      formula = of_name;
+    formulas_.add(dim.name, formula);
+    return formula;
+  }
+
+  Engine& engine_;
+  NameTable formulas_;
+};
 
 bool conflicts(Algebra& algebra, const TypeNode& declared, const TypeNode& inferred) {
   if (declared.kind == TypeKind::unknown || inferred.kind == TypeKind::unknown) return false;
@@ -75,8 +89,8 @@ void use_declarations(Context& op) {
     const Output output = op.output(index++);
     if (!output) continue;
     const TypeRecord* record = reads_declarations ? engine.model.values[id].declared : nullptr;
-    const TypeNode* type =
-        declared_type(engine, record, engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
+    const TypeNode* type = &DeclarationReader(engine).type_of(
+        record, engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
     if (type != &unknown_type) list_assumption(op, Assumption::Kind::declaration, id, *type, "as declared");
 
     const TypeNode& first = op.input(0).type();
@@ -96,6 +110,7 @@ bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
     const TypeNode* inferred;
   };
   HashTable<Agreement> agreed(engine.arena);
+  DeclarationReader reader(engine);
   bool found = false;
   for (size_t id = 0; id < types.size() && !engine.stopped(); ++id) {
     const ValueRecord& value = model.values[id];
@@ -105,9 +120,9 @@ bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
       return other.declared == value.declared && other.inferred == types[id];
     };
     if (agreed.find(hash, is_same)) continue;
-    const TypeNode& declared = *declared_type(engine, value.declared, Reading::names_first);
+    const TypeNode& declared = reader.type_of(value.declared, Reading::names_first);
     if (!conflicts(engine.algebra, declared, *types[id]) ||
-        !conflicts(engine.algebra, *declared_type(engine, value.declared, Reading::formulas_first), *types[id])) {
+        !conflicts(engine.algebra, reader.type_of(value.declared, Reading::formulas_first), *types[id])) {
       agreed.insert(hash, {value.declared, types[id]});
       continue;
     }

@@ -21,7 +21,7 @@ class NameTable {
   explicit NameTable(Arena& arena) : table_(arena) {}
 
   const NamedSize* find(std::string_view name) const {
-    return table_.find(hash_of_(name), [&](const NamedSize& other) { return other.name == name; });
+    return table_.find(hash_of_(name), [&](const NamedSize& other) { return same_text(other.name, name); });
   }
   void add(std::string_view name, Expr size = {}) { table_.insert(hash_of_(name), {name, size}); }
 

@@ -19,9 +19,9 @@ const Signature* Registry::find(std::string_view domain, std::string_view op, in
   if (const Row* row = table ? table->find(domain, op, opset) : nullptr) return signature_of(*row);
   if (!with_built_in) return nullptr;
   for (const Family* family : families()) {
-    if (family->domain != domain) continue;
+    if (!family->may_have(op) || !same_text(family->domain, domain)) continue;
     for (const Row& row : family->rows) {
-      if (row.op == op && row.first_opset <= opset && opset <= row.last_opset) return signature_of(row);
+      if (same_text(row.op, op) && row.first_opset <= opset && opset <= row.last_opset) return signature_of(row);
     }
   }
   return nullptr;

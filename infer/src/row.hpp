@@ -41,9 +41,27 @@ inline constexpr std::string_view microsoft_domain = "com.microsoft";
 /// Its rows are named after the `operator` attribute of ATen nodes.
 inline constexpr std::string_view aten_domain = "org.pytorch.aten";
 
-struct Family {
+class Family {
+ public:
+  constexpr Family(std::string_view of_domain, std::span<const Row> its_rows) : domain(of_domain), rows(its_rows) {
+    for (const Row& row : rows) marks_[mark_of(row.op) / 64] |= uint64_t{1} << mark_of(row.op) % 64;
+  }
+
+  /// False for most operators that it lacks, so that a search can pass over its rows.
+  constexpr bool may_have(std::string_view op) const { return (marks_[mark_of(op) / 64] >> mark_of(op) % 64 & 1) != 0; }
+
   std::string_view domain;
   std::span<const Row> rows;
+
+ private:
+  static constexpr size_t mark_of(std::string_view op) {
+    return op.empty()
+               ? 0
+               : (op.size() * 83 + static_cast<uint8_t>(op.front()) * size_t{29} + static_cast<uint8_t>(op.back())) %
+                     256;
+  }
+
+  uint64_t marks_[4] = {};
 };
 
 /// The built-in rules.

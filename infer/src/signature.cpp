@@ -33,7 +33,7 @@ AttributeParameter parse_attribute_parameter(std::string_view word) {
   parameter.has_default = slice(word, mark, 1) == "=";
   if (!parameter.has_default) {
     for (size_t kind = 0; kind < std::size(attribute_kind_names); ++kind) {
-      if (attribute_kind_names[kind] == rest) parameter.kind = static_cast<AttributeKind>(kind);
+      if (same_text(attribute_kind_names[kind], rest)) parameter.kind = static_cast<AttributeKind>(kind);
     }
   } else if (const std::optional<int64_t> number = parse_integer(rest)) {
     parameter.kind = AttributeKind::integer;
@@ -49,7 +49,7 @@ AttributeParameter parse_attribute_parameter(std::string_view word) {
 
 const AttributeParameter* Signature::attribute(std::string_view name) const {
   for (const AttributeParameter& parameter : attributes) {
-    if (parameter.name == name) return &parameter;
+    if (same_text(parameter.name, name)) return &parameter;
   }
   return nullptr;
 }

@@ -57,14 +57,10 @@ size_t Arena::spare_class(size_t size) {
   return size <= smallest_spare ? 0 : static_cast<size_t>(std::bit_width((size - 1) / smallest_spare));
 }
 
-void* Arena::borrow(size_t& size) {
+void* Arena::borrow_slowly(size_t size) {
   if (!shares_blocks || size > largest_spare) return add_block(size);
   const size_t index = spare_class(size);
-  size = smallest_spare << index;
-  Spare* spare = spares_[index];
-  if (!spare) return allocate(size);
-  spares_[index] = spare->next;
-  return spare;
+  return spares_[index] ? take_spare(index) : allocate(smallest_spare << index);
 }
 
 void Arena::give_back(void* storage, size_t size) {

@@ -24,7 +24,7 @@ Elimination solve_for(Poly zero, const Term& term) {
   const Atom* symbol = atom->is_symbol() ? atom : symbol_behind(atom);
   if (!symbol || symbol->facts.replacement) return {};
   Poly value = atom->self - zero * term.coefficient;
-  if (symbol != atom) value = value * atom->divisor() + symbol->facts.residues->first;
+  if (symbol != atom) value = value * atom->divisor() + symbol->facts.residues->members[0];
   if (!value || mentions(value, symbol)) return {};
   const SymbolKind kind = zero->state->symbols[symbol->id()].record.kind;
   if (kind != SymbolKind::opaque && value->summary.has(Summary::opaque)) return {};

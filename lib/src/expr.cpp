@@ -33,7 +33,9 @@ std::optional<int64_t> Expr::constant() const {
   return node_->constant.is_small() ? node_->constant.clamped() : node_->constant.to_int64();
 }
 
-bool Expr::is(int64_t value) const { return constant() == value; }
+bool Expr::is(int64_t value) const {
+  return value == INT64_MIN ? constant() == value : symbolic::Poly(node_).is(value);
+}
 bool Expr::is_closed() const { return node_ && !node_->summary.has(symbolic::Summary::opaque); }
 std::string_view Expr::text() const { return symbolic::text_of(symbolic::Poly(node_)); }
 

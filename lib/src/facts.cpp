@@ -121,14 +121,14 @@ bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residue
   if (range.low > facts.range.low) facts.range.low = range.low;
   if (range.high < facts.range.high) facts.range.high = range.high;
   if (const Residues* joint = intersect(state_.arena, facts.residues, residues)) {
-    if (joint->count == 0) return false;
+    if (joint->members.empty()) return false;
     facts.residues = joint->modulus() > 1 ? joint : nullptr;
     facts.range = snapped(facts.range, *joint);
   }
   if (facts.range.low > facts.range.high) return false;
   set_facts(symbol, facts);
   const bool is_respelled =
-      facts.range.low == facts.range.high || (residues && facts.residues && facts.residues->count == 1);
+      facts.range.low == facts.range.high || (residues && facts.residues && facts.residues->members.size() == 1);
   return !is_respelled || restate_facts(symbol);
 }
 

@@ -1,6 +1,7 @@
 // Exact integers: inline while they fit in 64 bits, then limbs in the arena.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -60,18 +61,25 @@ class Integer {
   const Magnitude* large_ = nullptr;
 };
 
+// Most divisors are strides, and a 64-bit division takes up to 90 cycles on common processors.
+constexpr bool is_power_of_two(int64_t value) { return value > 0 && (value & (value - 1)) == 0; }
+
 /// Rounds down. The divisor is not 0, and the quotient fits.
-constexpr int64_t floor_quotient(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+constexpr int64_t floor_quotient(int64_t a, int64_t b) {
+  if (is_power_of_two(b)) return a >> std::countr_zero(static_cast<uint64_t>(b));
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
 
 /// In [0, modulus).
 constexpr int64_t residue_of(int64_t value, int64_t modulus) {
+  if (is_power_of_two(modulus)) return value & (modulus - 1);
   const int64_t rest = value % modulus;
   return rest < 0 ? rest + modulus : rest;
 }
 
 /// Of two numbers that are not negative.
 constexpr int64_t small_gcd(int64_t a, int64_t b) {
-  while (b != 0) a = std::exchange(b, a % b);
+  while (b != 0) a = std::exchange(b, residue_of(a, b));
   return a;
 }
 

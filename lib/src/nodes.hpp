@@ -78,9 +78,8 @@ struct Term {
 
 /// The remainders that a symbol may leave.
 struct Residues {
-  std::span<const bool> allowed;  // by remainder; its size is the modulus
-  int64_t count = 0;
-  int64_t first = 0;
+  std::span<const bool> allowed;     // by remainder; its size is the modulus
+  std::span<const int64_t> members;  // those that are allowed, in rising order
 
   int64_t modulus() const { return static_cast<int64_t>(allowed.size()); }
   bool allows(int64_t value) const { return allowed[static_cast<size_t>(residue_of(value, modulus()))]; }

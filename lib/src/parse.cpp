@@ -68,7 +68,7 @@ class FormulaParser {
 
   bool accept(std::string_view token) {
     skip_spaces();
-    if (slice(text_, at_, token.size()) != token) return false;
+    if (peek() != token[0] || !starts_with(slice(text_, at_), token)) return false;
     at_ += token.size();
     return true;
   }

@@ -100,17 +100,17 @@ const Residues* make_residues(Arena& arena, std::span<const bool> allowed) {
   if (allowed.empty()) return nullptr;
   size_t modulus = 1;
   const auto repeats = [&] {
-    return allowed.size() % modulus == 0 &&
+    return residue_of(std::ssize(allowed), static_cast<int64_t>(modulus)) == 0 &&
            std::memcmp(allowed.data(), allowed.data() + modulus, (allowed.size() - modulus) * sizeof(bool)) == 0;
   };
-  while (!repeats()) ++modulus;
-  Residues residues{allowed.first(modulus)};
-  for (size_t i = modulus; i-- > 0;) {
-    if (!allowed[i]) continue;
-    ++residues.count;
-    residues.first = static_cast<int64_t>(i);
+  while (2 * modulus <= allowed.size() && !repeats()) ++modulus;
+  if (2 * modulus > allowed.size()) modulus = allowed.size();
+  Vec<int64_t> members(arena);
+  for (size_t i = 0; i < modulus; ++i) {
+    if (allowed[i]) members.push_back(static_cast<int64_t>(i));
   }
-  return arena.make<Residues>(residues);
+  const Residues* residues = arena.make<Residues>(allowed.first(modulus), arena.copy(members.view()));
+  return arena.failed() ? nullptr : residues;
 }
 
 // Null unless no alternative rises.

@@ -28,6 +28,7 @@ struct ShiftedFloor {
   int64_t divisor = 1;
 
   Poly poly() const;
+  int64_t at(int64_t symbol_value) const { return floor_quotient(symbol_value + offset, divisor); }
 };
 /// Without a symbol if the atom is of another form.
 ShiftedFloor as_shifted_floor(const Atom* atom);

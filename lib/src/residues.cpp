@@ -7,31 +7,30 @@ namespace {
 
 // a - (b.divisor/a.divisor)*b, if that is the same for all the remainders. The quotient is exact.
 std::optional<int64_t> constant_gap(const ShiftedFloor& a, const ShiftedFloor& b) {
-  const Residues& residues = *a.symbol->facts.residues;
+  const int64_t ratio = floor_quotient(b.divisor, a.divisor);
   std::optional<int64_t> gap;
-  for (int64_t r = residues.first; r < residues.modulus(); ++r) {
-    if (!residues.allows(r)) continue;
-    const int64_t here = (r + a.offset) / a.divisor - b.divisor / a.divisor * ((r + b.offset) / b.divisor);
+  for (const int64_t remainder : a.symbol->facts.residues->members) {
+    const int64_t here = a.at(remainder) - ratio * b.at(remainder);
     if (gap && here != *gap) return std::nullopt;
     gap = here;
-    if (residues.count == 1) break;
   }
   return gap;
 }
 
 // The floor by `divisor` that steps up right after the last remainder at which `fine` still has its least value.
 ShiftedFloor coarser_candidate(const ShiftedFloor& fine, int64_t divisor) {
-  const Residues& residues = *fine.symbol->facts.residues;
+  const std::span<const int64_t> members = fine.symbol->facts.residues->members;
   int64_t least = divisor;
   int64_t most = 0;
-  for (int64_t r = 0; r < residues.modulus(); ++r) {
-    if (residues.allows(r) && r % divisor < least) least = r % divisor;
-    if (residues.allows(r) && r % divisor > most) most = r % divisor;
+  for (const int64_t member : members) {
+    const int64_t remainder = residue_of(member, divisor);
+    if (remainder < least) least = remainder;
+    if (remainder > most) most = remainder;
   }
   int64_t last = least;
-  for (int64_t r = 0; r < residues.modulus(); ++r) {
-    const bool is_level = (r % divisor + fine.offset) / fine.divisor == (least + fine.offset) / fine.divisor;
-    if (residues.allows(r) && is_level && r % divisor > last) last = r % divisor;
+  for (const int64_t member : members) {
+    const int64_t remainder = residue_of(member, divisor);
+    if (remainder > last && fine.at(remainder) == fine.at(least)) last = remainder;
   }
   return {fine.symbol, last == most ? 0 : divisor - 1 - last, divisor};
 }
@@ -49,14 +48,14 @@ ShiftedFloor as_shifted_floor(const Atom* atom) {
   const Atom* symbol = dividend->terms[0].coefficient.is(1) ? dividend->terms[0].linear_atom() : nullptr;
   const Residues* residues = symbol ? symbol->facts.residues : nullptr;
   const int64_t divisor = atom->divisor().clamped();
-  if (!residues || residues->modulus() % divisor != 0) return {};
+  if (!residues || residue_of(residues->modulus(), divisor) != 0) return {};
   return {symbol, dividend->constant.clamped(), divisor};
 }
 
 Poly coarsest_form(const ShiftedFloor& floor) {
   const int64_t modulus = floor.symbol->facts.residues->modulus();
   for (int64_t divisor = modulus; divisor >= floor.divisor; divisor -= floor.divisor) {
-    if (modulus % divisor != 0) continue;
+    if (residue_of(modulus, divisor) != 0) continue;
     const ShiftedFloor coarse = coarser_candidate(floor, divisor);
     if (const auto gap = constant_gap(floor, coarse)) return coarse.poly() * (divisor / floor.divisor) + *gap;
   }

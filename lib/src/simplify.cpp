@@ -26,8 +26,8 @@ Poly simplify_atom_afresh(const Atom* atom) {
   if (is_settled_floor(atom)) return atom->self;
   if (!atom->is_symbol()) return rebuild(atom, map_arguments(atom, simplify).view());
   const Residues* residues = atom->facts.residues;
-  if (!residues || residues->count != 1) return atom->self;
-  return ShiftedFloor{atom, 0, residues->modulus()}.poly() * residues->modulus() + residues->first;
+  if (!residues || residues->members.size() != 1) return atom->self;
+  return ShiftedFloor{atom, 0, residues->modulus()}.poly() * residues->modulus() + residues->members[0];
 }
 
 Poly simplify_atom(const Atom* atom) {
@@ -148,7 +148,7 @@ Poly rebuild(const Atom* atom, std::span<const Poly> arguments) {
 const Atom* symbol_behind(const Atom* atom) {
   const Atom* symbol = atom->is_floor_by_constant() ? atom->arguments[0].as_atom() : nullptr;
   const Residues* residues = symbol ? symbol->facts.residues : nullptr;
-  return residues && residues->count == 1 && atom->divisor().is(residues->modulus()) ? symbol : nullptr;
+  return residues && residues->members.size() == 1 && atom->divisor().is(residues->modulus()) ? symbol : nullptr;
 }
 
 Poly simplify(Poly poly) {

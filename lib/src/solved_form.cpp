@@ -102,7 +102,7 @@ class ClauseSolver {
     size_t& place = place_of_[limits.symbol->id()];
     MergedLimits merged = place != 0 ? merged_[place - 1] : MergedLimits{limits.symbol, {}, nullptr, parts_.size()};
     merged.residues = intersect(arena_, merged.residues, limits.residues);
-    if (limits.residues && (!merged.residues || merged.residues->count == 0)) return false;
+    if (limits.residues && (!merged.residues || merged.residues->members.empty())) return false;
     if (limits.range.low > merged.range.low) merged.range.low = limits.range.low;
     if (limits.range.high < merged.range.high) merged.range.high = limits.range.high;
     if (!parts_.push_back({limits, source}) || !merged_.reserve(merged_.size() + 1)) return false;
@@ -166,7 +166,7 @@ class ClauseSolver {
     const Residues& residues = *merged.residues;
     const int64_t modulus = residues.modulus();
     const Poly remainder = merged.symbol->self - floor_by(merged.symbol->self, modulus) * modulus;
-    const bool lists_allowed = residues.count == 1 || residues.count < modulus - 1;
+    const bool lists_allowed = residues.members.size() == 1 || std::ssize(residues.members) < modulus - 1;
     Vec<Claim> alternatives(arena_);
     for (int64_t residue = 0; residue < modulus; ++residue) {
       if (residues.allows(residue) != lists_allowed) continue;

@@ -1,15 +1,26 @@
 #include "symshape/detail/vec.hpp"
 
+#include <bit>
+
 namespace symshape::detail {
 
 bool VecStorage::grow(size_t count, size_t element_size) {
-  size_t bytes = Arena::bytes_for(count > 2 * capacity_ ? count : 2 * capacity_, element_size);
-  void* storage = arena_->borrow(bytes);
+  // A shift stands for a division by the element's size, which took longer than all the rest.
+  const size_t least = Arena::smallest_spare >> std::bit_width(element_size - 1);
+  if (data_ || count > least) return move_to_larger(count > 2 * capacity_ ? count : 2 * capacity_, element_size);
+  data_ = arena_->borrow(least * element_size);
+  capacity_ = data_ ? least : 0;
+  return data_ != nullptr;
+}
+
+// Apart, so that the first growth of a short list, which is the usual one, saves no registers.
+[[gnu::noinline]] bool VecStorage::move_to_larger(size_t capacity, size_t element_size) {
+  void* storage = arena_->borrow(Arena::bytes_for(capacity, element_size));
   if (!storage) return false;
   if (size_) std::memcpy(storage, data_, size_ * element_size);
   release(element_size);
   data_ = storage;
-  capacity_ = bytes / element_size;
+  capacity_ = capacity;
   return true;
 }
 

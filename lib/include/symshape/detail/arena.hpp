@@ -78,13 +78,17 @@ class Arena {
   /// The copy is followed by a zero byte. It is "" on failure.
   std::string_view copy(std::string_view text);
 
-  /// Storage that can be given back, for containers. `size` is rounded up to what was really obtained.
-  void* borrow(size_t& size);
-  /// `size` is any size from the one asked of borrow() to the one obtained.
+  /// Storage that can be given back, for containers. Less than `smallest_spare` takes as much.
+  void* borrow(size_t size) { return size <= smallest_spare && spares_[0] ? take_spare(0) : borrow_slowly(size); }
+  /// `size` is the one that was borrowed.
   void give_back(void* storage, size_t size);
+  static constexpr size_t smallest_spare = 64;
 
   /// Saturates, so that an overflow is a failed allocation.
-  static size_t bytes_for(size_t count, size_t size) { return count > SIZE_MAX / size ? SIZE_MAX : count * size; }
+  static size_t bytes_for(size_t count, size_t size) {
+    size_t bytes = 0;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+  }
 
  private:
   enum class Failure : uint8_t { none, allocator, limit };
@@ -94,12 +98,17 @@ class Arena {
   };
 
   static constexpr size_t alignment = 8;
-  static constexpr size_t smallest_spare = 64;
   static constexpr size_t spare_classes = 7;
   static constexpr size_t largest_spare = smallest_spare << (spare_classes - 1);
 
   static size_t aligned(size_t size) { return (size + alignment - 1) & ~(alignment - 1); }
   static size_t spare_class(size_t size);
+  void* take_spare(size_t index) {
+    Spare* const spare = spares_[index];
+    spares_[index] = spare->next;
+    return spare;
+  }
+  void* borrow_slowly(size_t size);
   void* allocate_slowly(size_t size);
   void* add_block(size_t size);
   void free_block(Block* block);

@@ -42,6 +42,9 @@ class VecStorage {
   size_t size_ = 0;
   size_t capacity_ = 0;
   Arena* arena_;
+
+ private:
+  bool move_to_larger(size_t capacity, size_t element_size);
 };
 
 /// A growing array of trivially copyable elements, whose storage returns to the arena for reuse.

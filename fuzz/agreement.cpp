@@ -98,7 +98,7 @@ class Comparison {
   std::string run() {
     if (!specific_.inference.status().ok() || is_outside_promise()) return "";
     if (const Status status = general_.inference.status(); !status.ok()) {
-      const bool is_exempt = is_about_element_types(status.message()) || sizes_hide_a_rank();
+      const bool is_exempt = is_about_element_types(status.message()) || sizes_go_unchecked();
       return is_exempt ? "" : std::string("only with symbols: ") + status.message();
     }
     const Result<Evaluator> evaluator = Evaluator::create(general_.inference);
@@ -110,7 +110,7 @@ class Comparison {
     std::vector<int64_t> buffer(evaluator->buffer_size());
     const Evaluation request = evaluator->for_sizes(used, buffer);
     if (request.broken_assumption() || request.status().code() == Code::overflow) return "";
-    if (!request.ok() && sizes_hide_a_rank()) return "";
+    if (!request.ok() && sizes_go_unchecked()) return "";
     if (!request.ok()) return std::string("good sizes are rejected: ") + request.status().message();
 
     for (const Node node : general_.model.graph().nodes()) {
@@ -144,9 +144,10 @@ class Comparison {
            !types_agree(general, specific);
   }
 
-  // A loop of no trips can leave a rank unknown on sizes alone. Later nodes then go unchecked, so that side's success
-  // does not show that the model runs.
-  bool sizes_hide_a_rank() const {
+  // On sizes alone, a loop of no trips can leave a rank unknown, and a long list can make a sum that is past the limit.
+  // Something then goes unchecked, so that side's success does not show that the model runs.
+  bool sizes_go_unchecked() const {
+    if (specific_.inference.results().algebra.overruns() > 0) return true;
     for (const Node node : general_.model.graph().nodes()) {
       for (const Value value : node.outputs()) {
         const Value twin = value ? specific_.model.find_value(value.name()) : Value();

@@ -99,3 +99,16 @@ TEST_CASE("malformed elementwise nodes") {
   check_error(17, "uint8[n] x", R"(y = BitShift<direction="UP">(x, x))", "must be one of LEFT RIGHT");
   check_error(17, "seq(float[n]) x", "y = Relu(x)", "must be a tensor");
 }
+
+TEST_CASE("an integer divisor must not be 0") {
+  const std::string inputs =
+      "float[n] x, int64[m] many | int64[1] one = {1}, int64[1] eight = {8}, int64[1] zero = {0}";
+  const std::string less = "s = Shape(x) d = Sub(s, one) ";
+  const Inferred model = graph_of(17, inputs, less + "q = Div(eight, d) y = ConstantOfShape(q)");
+  CHECK(model["y"] == "float[8 // (n - 1)]");
+  CHECK(model.requirements() == "2 <= n");
+  CHECK(graph_of(17, inputs, less + "y = Mod(many, d)").requirements() == "2 <= n");
+  check_error(17, inputs, "y = Div(eight, zero)", "divisor must not be 0");
+  CHECK(y_of(17, "int64[0] x | int64[1] zero = {0}", "y = Div(x, zero)") == "int64[0]");
+  CHECK(y_of(17, "float[n] x | float[1] zero = {0}", "y = Div(x, zero)") == "float[n]");
+}

@@ -98,8 +98,21 @@ void keep_extent(Context& op, Binary kind) {
   if (!rises && kind == Binary::subtract) op.output(0).set_extent({b, a});
 }
 
+void require_divisors(Context& op, Binary kind, const Dims& shape) {
+  const Input divisors = op.input(1);
+  const bool divides = kind == Binary::divide || kind == Binary::modulo || kind == Binary::remainder;
+  if (!divides || !is_integer(divisors.dtype())) return;
+  const auto require_nonzero = [&](Expr divisor) {
+    if (!divisor.known() || divisor.constant().value_or(0) != 0) return;
+    op.require({equal(op.product(shape), 0), unequal(divisor, 0)}, "an integer divisor must not be 0");
+  };
+  if (!divisors.has_elements()) return require_nonzero(divisors.uniform().integer);
+  for (const Element divisor : divisors.elements()) require_nonzero(divisor.integer);
+}
+
 void fold_binary(Context& op, Binary kind) {
   const Dims shape = broadcast_inputs(op);
+  require_divisors(op, kind, shape);
   const DataType dtype = op.input(0).dtype();
   // An integer operation can have a known result though one operand is unknown; reading float weights never pays.
   fold_broadcast(op, shape, !is_integer(dtype), [&](auto element_of) {
@@ -133,6 +146,7 @@ void fold_old_binary(Context& op, Binary kind) {
     op.require_broadcasts_to(b.dims(), a.dims().slice(0, start + b.rank()), "the second input");
     if (start != last_start) return;
   }
+  require_divisors(op, kind, a.dims());
   fold_broadcast(op, a.dims(), true,
                  [&](auto element_of) { return apply(op, kind, element_of(0), element_of(1), a.dtype()); });
 }

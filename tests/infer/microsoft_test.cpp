@@ -48,6 +48,10 @@ TEST_CASE("grouped attention keeps a cache that is long enough") {
   CHECK(outputs_of(17, "float[b, 1, 128] q, float[b, 2, p, 16] c, int32[b] l | int32 t = {3}",
                    "y, z, w = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2>(q, , , c, c, l, t)") ==
         "float[b, 1, 64]; float[b, 2, max(p, 3), 16]; float[b, 2, max(p, 3), 16]");
+  CHECK(outputs_of(
+            17, "float[b, 1, 128] q, float[b, 2, p, 16] c, int32[b] l | int32 t = {3}",
+            "y, z, w = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2, sliding_window_cache = 1>"
+            "(q, , , c, c, l, t)") == "float[b, 1, 64]; float[b, 2, p, 16]; float[b, 2, p, 16]");
   CHECK(outputs_of(17, "float[b, s, 64] q, float[b, s, 32] k, int32[b] l, int32 t",
                    "y, z, w = com.microsoft.GroupQueryAttention<num_heads = 4, kv_num_heads = 2>(q, k, k, , , l, t)") ==
         "float[b, s, 64]; float[b, 2, groupqueryattention_0, 16]; float[b, 2, groupqueryattention_0, 16]");

@@ -8,6 +8,8 @@ from pathlib import Path
 
 # They wrap a compiled graph, so only their declared types say anything.
 OPAQUE = {("com.microsoft", "EPContext"), ("com.microsoft", "Snpe")}
+# What ONNX Runtime added after the release that the schemas are from.
+NEWER_ATTRIBUTES = {("com.microsoft", "GroupQueryAttention"): {"sliding_window_cache": ["int", 0]}}
 
 
 def fewest(schema, side):
@@ -25,6 +27,7 @@ def differences(schema, row):
         if row[side] != expected:
             yield f"{side} are {row[side]}, not {expected}"
     declared = {a["name"]: [a["type"].replace("type_proto", "type"), a.get("default")] for a in schema["attributes"]}
+    declared = NEWER_ATTRIBUTES.get((schema["domain"], schema["op"]), {}) | declared
     for name, ours in row["attributes"].items():
         theirs = declared.get(name)
         # Rows hold no float defaults, because no shape depends on one.

@@ -146,11 +146,13 @@ void group_query_attention(Context& op) {
     cache = require_shape(op, op.input(3), {batch, shared_heads, Expr(), op.has("kv_cache_bit_width") ? Expr() : size});
   require_shape(op, op.input(4), cache);
   for (const int64_t index : {1, 2}) require_shape(op, op.input(index), {batch, Expr(), size * shared_heads});
-  // A cache that is long enough is written in place.
-  cache[2] = total.known() ? max(cache[2], total) : op.opaque(cache[2], Expr());
+  // A cache that is long enough is written in place, and one that holds a window always is.
+  const bool is_windowed = op.flag("sliding_window_cache");
+  if (is_windowed && !op.input(3)) cache[2] = {};
+  if (!is_windowed) cache[2] = total.known() ? max(cache[2], total) : op.opaque(cache[2], Expr());
   op.output(1).set_shape(cache);
   op.output(2).set_shape(cache);
-  op.output(3).set_shape({batch, op.positive("num_heads"), length, total});
+  op.output(3).set_shape({batch, op.positive("num_heads"), length, is_windowed ? Expr() : total});
 }
 
 template <int64_t Rank>
@@ -282,7 +284,7 @@ constexpr Row microsoft_attention_rows[] = {
     {"GroupQueryAttention", 1, latest,
      "query key? value? past_key? past_value? seqlens_k total_sequence_length cos_cache? sin_cache? position_ids? "
      "attention_bias? head_sink? k_scale? v_scale? -> $0 $3|$0 $4|$0 $0?",
-     "kv_cache_bit_width:int kv_num_heads:int num_heads:int", group_query_attention},
+     "kv_cache_bit_width:int kv_num_heads:int num_heads:int sliding_window_cache=0", group_query_attention},
     {"PagedAttention", 1, latest,
      "query key? value? key_cache value_cache cumulative_sequence_length past_seqlens block_table cos_cache? "
      "sin_cache? -> $0 $3? $4?",

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "registry.hpp"
 #include "results.hpp"
 #include "symshape/detail/program.hpp"
 
@@ -116,7 +117,7 @@ class Comparison {
     for (const Node node : general_.model.graph().nodes()) {
       for (const Value value : node.outputs()) {
         const Value twin = value ? specific_.model.find_value(value.name()) : Value();
-        if (twin && has_unspecified_dims(node, value, twin)) return "";
+        if (twin && (has_unspecified_dims(node, value, twin) || mixes_element_types(node, value, twin))) return "";
         if (twin && !(types_agree(general_.inference.type_of(value), specific_.inference.type_of(twin)) &&
                       evaluator_agrees(request, value, twin) && contents_agree(value, twin))) {
           return std::string(value.name()) + " of " + std::string(node.op_type()) + " is " + describe(general_, value) +
@@ -142,6 +143,17 @@ class Comparison {
     if (!is_scan_output || specific.dims().empty() || general.dims().size() != specific.dims().size()) return false;
     return specific.dims()[0].is(0) && sizes_agree("the dim", general.dims()[0], specific.dims()[0]) &&
            !types_agree(general, specific);
+  }
+
+  // Where operands that must share an element type do not, the result's depends on which of them a side knows.
+  bool mixes_element_types(Node node, Value value, Value twin) const {
+    const DataType general = general_.inference.type_of(value).dtype();
+    const DataType specific = specific_.inference.type_of(twin).dtype();
+    if (general == specific || general == DataType::unknown || specific == DataType::unknown) return false;
+    detail::Arena arena;
+    const detail::Signature* signature =
+        detail::Registry(arena, nullptr).find(node.domain(), node.op_type(), node.opset());
+    return signature && signature->outputs[0].text == "$";
   }
 
   // On sizes alone, a loop of no trips can leave a rank unknown, and a long list can make a sum that is past the limit.

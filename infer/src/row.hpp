@@ -24,7 +24,7 @@ struct Row {
   int32_t last_opset;
   /// The inputs' names, `->`, and the outputs' element types: "X W B? -> $0 int64?".
   /// After either, `?` marks an optional one, `+` one or more, and `*` any number.
-  /// An element type is a name, `$1` (that input's), `$` (the first known among the inputs), `@to` (that attribute's)
+  /// An element type is a name, `$1` (that input's), `$` (the one that all inputs share), `@to` (that attribute's)
   /// or `_` (the rule sets it). In `@dtype|$2|uint8` the first that is present counts.
   const char* signature;
   /// The attributes that the rule reads; it cannot see others. `axis=0` and `mode='edge'` have the schema's defaults,

@@ -98,13 +98,13 @@ void rotary_embedding(Context& op) {
 
 constexpr const char* recurrence_attributes = "direction='forward' hidden_size:int";
 constexpr const char* laid_out_recurrence = "direction='forward' hidden_size:int layout=0";
-constexpr const char* simple_recurrence = "X W R B? sequence_lens? initial_h? -> $? $?";
-constexpr const char* lstm_signature = "X W R B? sequence_lens? initial_h? initial_c? P? -> $? $? $?";
+constexpr const char* simple_recurrence = "X W R B? sequence_lens? initial_h? -> $0? $0?";
+constexpr const char* lstm_signature = "X W R B? sequence_lens? initial_h? initial_c? P? -> $0? $0? $0?";
 
 constexpr Row attention_rows[] = {
     {"RNN", 1, 13, simple_recurrence, recurrence_attributes, rnn},
     {"RNN", 14, latest, simple_recurrence, laid_out_recurrence, rnn},
-    {"GRU", 1, 2, "X W R B? sequence_lens? initial_h? -> $? $", "direction='foward' hidden_size:int", gru},
+    {"GRU", 1, 2, "X W R B? sequence_lens? initial_h? -> $0? $0", "direction='foward' hidden_size:int", gru},
     {"GRU", 3, 13, simple_recurrence, recurrence_attributes, gru},
     {"GRU", 14, latest, simple_recurrence, laid_out_recurrence, gru},
     {"LSTM", 1, 13, lstm_signature, recurrence_attributes, lstm},

@@ -17,7 +17,7 @@ class UnknownReporter {
           {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
     }
     if (!unknown_of_gap_.resize(results_.findings.gaps.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
-        !names_.resize(algebra_.symbol_count())) {
+        !has_value_.resize(algebra_.symbol_count()) || !names_.resize(algebra_.symbol_count())) {
       return;
     }
     for (ValueId id = 0; id < results_.final_types.size() && !arena_.failed(); ++id) {
@@ -40,6 +40,7 @@ class UnknownReporter {
       if (symbol < results_.input_symbol_count) continue;
       if (!is_used_[symbol]) used_.push_back(symbol);
       is_used_[symbol] = true;
+      if (!type.is_container() && results_.model.values[id].graph == main_graph) has_value_[symbol] = true;
       const GapId gap = results_.findings.origins[symbol].gap;
       if (!gaps.contains(gap)) gaps.push_back(gap);
     }
@@ -99,16 +100,26 @@ class UnknownReporter {
     return kept;
   }
 
+  // A requirement on one symbol can narrow the bounds of another, which no node then looks at again.
+  void refuse_crossed_bounds(NodeId node, Expr low, Expr high) {
+    if (results_.findings.error_count > 0) return;
+    Text text(arena_);
+    describe_node(text, results_.model, node);
+    results_.add_error(node, text << " gives a size that must be at least " << low << ", but at most " << high);
+  }
+
   void list_opaque(SymbolId id, size_t number) {
     const Origin origin = results_.findings.origins[id];
     const std::string_view name = names_[id].empty() ? new_name(origin.node, number) : names_[id];
     algebra_.rename(id, name);
     const Expr symbol = algebra_.symbol_expr(id);
     const Expr low = algebra_.polish(algebra_.lower_bound(symbol));
+    const Expr high = algebra_.polish(algebra_.upper_bound(symbol));
+    if (has_value_[id] && (low - high).constant() > 0) refuse_crossed_bounds(origin.node, low, high);
     const uint32_t cause = origin.gap < unknown_of_gap_.size() ? unknown_of_gap_[origin.gap] : none;
-    results_.symbols.push_back(
-        {name, symbol, low.known() ? low : algebra_.constant(0), algebra_.polish(algebra_.upper_bound(symbol)),
-         cause == none ? nullptr : &results_.unknowns[cause], Node(&results_.model, origin.node)});
+    results_.symbols.push_back({name, symbol, low.known() ? low : algebra_.constant(0), high,
+                                cause == none ? nullptr : &results_.unknowns[cause],
+                                Node(&results_.model, origin.node)});
   }
 
   Results& results_;
@@ -116,6 +127,7 @@ class UnknownReporter {
   Algebra& algebra_;
   Vec<uint32_t> unknown_of_gap_{arena_};
   Vec<bool> is_used_{arena_};            // by SymbolId
+  Vec<bool> has_value_{arena_};          // by SymbolId: in every run
   Vec<std::string_view> names_{arena_};  // by SymbolId
   Vec<SymbolId> used_{arena_};           // in order of appearance
   NameTable taken_{arena_};

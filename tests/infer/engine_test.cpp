@@ -127,3 +127,10 @@ TEST_CASE("a constant in a missing file is unknown, and weights there are never 
   REQUIRE(model.inference().unknowns().size() == 1);
   CHECK(model.inference().unknowns()[0].reason == Reason::external_data);
 }
+
+TEST_CASE("an opaque size whose bounds cross is an error") {
+  const std::string inputs = "float[8] x, bool[8] keep, float[3] three | int64[1] first = {0}";
+  const std::string nodes = "k = Compress(keep, keep) y = Compress(x, k) s = MatMul(y, three) ";
+  CHECK(graph_of(17, inputs, nodes).errors().empty());
+  check_error(17, inputs, nodes + "t = Squeeze(k, first)", "at least 3, but at most 1");
+}

@@ -63,3 +63,8 @@ TEST_CASE("Unique and NonMaxSuppression") {
   CHECK(boxes.inference().symbols().back().high.text() == "2*min(n, 10)");
   check_error(17, "float[1, n, 5] b, float[1, 2, n] s", "y = NonMaxSuppression(b, s)", "are 5 and 4");
 }
+
+TEST_CASE("no index lies on an empty axis") {
+  check_error(17, "float[0] x, int64[n] i", "y = Gather(x, i)", "an empty axis has no indices");
+  CHECK(y_of(17, "float[0] x, int64[0] i", "y = Gather(x, i)") == "float[0]");
+}

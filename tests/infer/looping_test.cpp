@@ -186,6 +186,20 @@ TEST_CASE("each of a constant number of iterations must suit the body") {
   check_error(17, "float[1, 1, 14] x | int64 three = {3}", loop, "in iteration 2");
 }
 
+TEST_CASE("a loop of one trip at most gives its body the initial state") {
+  const std::string inputs = "float[n] x, float[m] w | int64[1] one = {1}, int64[1] two = {2}";
+  const std::string loop =
+      "f, g = Loop(trips, \"\", x, two) <body = b(i, go, s, k) => (go, t, l) "
+      "{ t = Concat<axis = 0>(s, s) l = Mul(k, k) }> y = ConstantOfShape(g)";
+  const Inferred once = graph_of(17, inputs, "trips = Identity(one) " + loop);
+  CHECK(once["t"] == "float[2*n]");
+  CHECK(once["f"] == "float[2*n]");
+  CHECK(once["y"] == "float[4]");
+  const Inferred maybe = graph_of(17, inputs, "d = Shape(w) e = Sub(d, one) trips = Min(e, one) " + loop);
+  CHECK(maybe["f"] == "float[n*min(m, 2)]");
+  CHECK(maybe["y"] == "float[2*min(m, 2)]");
+}
+
 TEST_CASE("a body whose condition has several elements never runs") {
   const std::string inputs = "float[n] x, bool[3] three, bool starts | bool yes = {1}";
   const std::string body = ", x) <body = b(i, go, s) => (c, s) { c = Not(three) }>";

@@ -70,7 +70,11 @@ Element Table::operator[](const Integers& index) const {
 
 void require_indices(Context& op, const Input& indices, Expr size) {
   const Extent extent = indices.extent();
-  if (!extent.known()) return;
+  if (!extent.known()) {
+    if (!op.proves(at_least(size, 1)))
+      op.require({equal(indices.count(), 0), at_least(size, 1)}, "an empty axis has no indices");
+    return;
+  }
   const Expr count = indices.count();
   if (op.proves(at_least(count, 1))) {
     op.require_at_most(extent.high, size - 1, "an index");

@@ -147,7 +147,7 @@ bool Recurrence::advance(State& state, const Known* result) {
   int64_t place = 0;
   for (Number& number : state.numbers) {
     number.next = numbers[place];
-    if (number.stage != Stage::arbitrary) {
+    if (number.stage != Stage::arbitrary && !runs_once()) {
       const Expr expected = at(number.current, iteration_ + 1);
       if (!expected.known() || (expected != number.next && !op_.proves(equal(expected, number.next)))) {
         holds = false;
@@ -173,7 +173,6 @@ void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
       guess = algebra_.select(algebra_.indicator(greater(iteration_, 0)), earlier, number.initial);
     }
   }
-  // With one trip at most the iteration number is a constant, and no formula over it tells the trips apart.
   const bool is_guessed = guess.known() && !is_invariant(guess);
   number.stage = is_guessed ? Stage::formula : Stage::arbitrary;
   number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, changing_gap(), {}, {}) : Expr();
@@ -217,7 +216,8 @@ Expr Recurrence::unrolled(const Number& number, Expr trips) {
 
 Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, GapId cause) {
   // A hypothesis may have been simplified by facts that hold only if the body runs.
-  if (number.initial.known() && at(number.current, 0) == number.initial) return at(number.current, trips);
+  if (!runs_once() && number.initial.known() && at(number.current, 0) == number.initial)
+    return at(number.current, trips);
   const Expr step = number.next - number.current;
   if (is_invariant(step)) return number.initial + step * trips;
   if (const Expr last = at(number.next, trips - 1); last.known()) {

@@ -77,6 +77,8 @@ class Recurrence {
     Expr value = {};
   };
 
+  /// With one trip at most, what holds for the first iteration needs no induction.
+  bool runs_once() const { return is_invariant(iteration_); }
   Expr at_moment(Expr expr, const Moment& moment) const;
   void restate(const RequirementRecord& record, const Moment& moment);
   void reset(State& state, const Known* initial);

@@ -140,7 +140,7 @@ class Comparison {
     const Type specific = specific_.inference.type_of(twin);
     const bool is_scan_output =
         node.op_type() == "Loop" && value.index() - node.outputs()[0].index() + 2 >= node.inputs().size();
-    if (!is_scan_output || specific.dims().empty() || general.dims().size() != specific.dims().size()) return false;
+    if (!is_scan_output || specific.dims().empty() || general.dims().empty()) return false;
     return specific.dims()[0].is(0) && sizes_agree("the dim", general.dims()[0], specific.dims()[0]) &&
            !types_agree(general, specific);
   }

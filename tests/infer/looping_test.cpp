@@ -186,6 +186,15 @@ TEST_CASE("each of a constant number of iterations must suit the body") {
   check_error(17, "float[1, 1, 14] x | int64 three = {3}", loop, "in iteration 2");
 }
 
+TEST_CASE("a batched Scan of no rows keeps its state") {
+  const std::string_view may_be_empty[] = {"b >= 0"};
+  const Inferred model =
+      graph_of(8, "float[b, 1] s0, float[b, 5, 8] x",
+               "y = Scan(\"\", s0, x) <num_scan_inputs = 1, body = g(s, row) => (t) { t = Add(s, row) }>",
+               {.assumptions = may_be_empty});
+  CHECK(model["y"] == "float[b, 7*min(1, b) + 1]");
+}
+
 TEST_CASE("a loop of one trip at most gives its body the initial state") {
   const std::string inputs = "float[n] x, float[m] w | int64[1] one = {1}, int64[1] two = {2}";
   const std::string loop =

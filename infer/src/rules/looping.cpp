@@ -220,8 +220,9 @@ void scan_node(Context& op) {
   }
   if (!op.usable()) return;
   if (!length.known()) length = op.opaque(0, Expr());
-  const Expr trips = stops_early ? op.opaque(0, length) : length;
   const Relation has_rows = at_least(is_batched ? batch : op.constant(1), 1);
+  const Expr whole_rows = length * op.algebra().indicator(has_rows);
+  const Expr trips = stops_early || !whole_rows.known() ? op.opaque(0, length) : whole_rows;
   const bool must_run = op.proves(has_rows) && op.proves(at_least(trips, 1));
 
   const Knowns initial = inputs.slice(0, states);
@@ -229,7 +230,7 @@ void scan_node(Context& op) {
   BodyFate fate = BodyFate::may_run;
   {
     Scope scope(op.engine());
-    const bool may_run = scope.assume(has_rows) && scope.assume(at_least(stops_early ? Expr() : trips, 1));
+    const bool may_run = scope.assume(has_rows) && scope.assume(at_least(stops_early ? Expr() : length, 1));
     recurrence.start(scope, may_run ? length : op.constant(1));
     recurrence.solve(scope);
     fate = settle(op, body, scope, may_run, must_run);

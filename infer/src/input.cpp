@@ -153,8 +153,11 @@ Dims Input::sizes() const {
 
 Element Input::element() const {
   const Expr length = count();
-  if (length.constant().value_or(1) != 1) fail() << "has " << length << " elements, but must have 1";
   if (length.is(1)) return elements()[0];
+  const Relation is_single = equal(length, 1);
+  if (!op_->try_require({&is_single, 1}))
+    fail() << "has " << op_->engine().polished(length) << " elements, but must have 1";
+  if (constant_count() == 1) return elements()[0];
   if (op_->unknown_operand_ < 0) op_->unknown_operand_ = index_;
   return uniform();
 }

@@ -195,6 +195,11 @@ TEST_CASE("a batched Scan of no rows keeps its state") {
   CHECK(model["y"] == "float[b, 7*min(1, b) + 1]");
 }
 
+TEST_CASE("an optional that the body returns as a plain value is plain after no trips too") {
+  CHECK(y_of(17, "optional(float[n]) x, float[2] w | int64 zero = {0}",
+             "y = Loop(zero, \"\", x) <body = b(i, go, s) => (go, t) { t = Neg(w) }>") == "float[n]");
+}
+
 TEST_CASE("a loop of one trip at most gives its body the initial state") {
   const std::string inputs = "float[n] x, float[m] w | int64[1] one = {1}, int64[1] two = {2}";
   const std::string loop =

@@ -76,7 +76,8 @@ class LoopRule {
     if (fate == BodyFate::may_run) recurrence_.restate_requirements(trips);
     for (int64_t i = 0; i < op_.output_count() && op_.usable(); ++i) {
       if (i < initial_.size()) {
-        op_.output(i).set(fate == BodyFate::may_run ? recurrence_.final_state(i, trips) : initial_[i]);
+        op_.output(i).set(fate == BodyFate::may_run ? recurrence_.final_state(i, trips)
+                                                    : recurrence_.as_returned(i, initial_[i]));
       } else if (fate == BodyFate::fails) {
         op_.output(i).set(failed_slice(op_, body_.output(i + 1)));
       } else {
@@ -105,7 +106,7 @@ class LoopRule {
     set_control_input(0, DataType::int64, recurrence_.start(scope, may_run ? most : op_.constant(1)));
     set_control_input(1, DataType::boolean, op_.constant(1));
     recurrence_.solve(scope);
-    if (reads_condition && may_run && op_.usable() && !scope.failed() && gives_a_condition()) {
+    if (may_run && op_.usable() && !scope.failed() && gives_a_condition() && reads_condition) {
       read_condition(most);
       // With a closer bound on the iteration number, the sizes that depend on it get simpler.
       is_retrying_ = bound_.most != most && !recurrence_.is_hurried();
@@ -123,7 +124,8 @@ class LoopRule {
       return false;
     }
     const Expr count = given.count();
-    if (count.constant().value_or(1) == 1) return true;
+    const Relation is_single = equal(count, 1);
+    if (op_.engine().require(op_.node_id(), {&is_single, 1})) return true;
     Text text(op_.engine().arena);
     describe_node(text, op_.engine().model, op_.node_id());
     op_.engine().add_error(op_.node_id(),

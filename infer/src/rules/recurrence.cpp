@@ -10,6 +10,10 @@ constexpr uint32_t patient_passes = 8;
 constexpr int64_t most_unrolled_trips = 64;
 constexpr int64_t most_restated_requirements = 64;
 
+bool is_unwrapped(const TypeNode& state, const TypeNode& result) {
+  return state.kind == TypeKind::optional && result.kind != TypeKind::optional && result.kind != TypeKind::unknown;
+}
+
 }  // namespace
 
 Recurrence::Recurrence(Context& op, const Subgraph& body, const Knowns& initial, int64_t first_input,
@@ -243,8 +247,7 @@ const Known* Recurrence::final_state(int64_t index, Expr trips) {
   const State& state = states_[index];
   const Known* result = body_.output(first_output_ + index);
   const bool has_run = op_.proves(at_least(trips, 1));
-  const bool was_wrapped = state.form->kind == TypeKind::optional && result->type->kind != TypeKind::optional &&
-                           result->type->kind != TypeKind::unknown;
+  const bool was_wrapped = is_unwrapped(*state.form, *result->type);
   Dims numbers = op_.dims();
   const TypeNode* form = state.form;
   if (has_run && (was_wrapped || (result->type->has_rank && !form->has_rank))) {
@@ -267,9 +270,12 @@ const Known* Recurrence::final_state(int64_t index, Expr trips) {
     if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
     numbers.push_back(needs_symbol ? opaque_size(op_, changing_gap(), {}, {}) : chosen);
   }
-  const Known* known = described_by(op_, numbers, form, state.gap);
-  return was_wrapped && known->type->is_container() ? op_.engine().known(known->type->element, nullptr, state.gap)
-                                                    : known;
+  return as_returned(index, described_by(op_, numbers, form, state.gap));
+}
+
+const Known* Recurrence::as_returned(int64_t index, const Known* state) const {
+  if (!is_unwrapped(*state->type, *body_.output(first_output_ + index)->type)) return state;
+  return op_.engine().known(state->type->element, nullptr, state->gap);
 }
 
 const Known* Recurrence::slice_type(const Known* slice, Expr trips) {

@@ -50,6 +50,8 @@ class Recurrence {
   /// Requires of the first and the last iteration what the body requires of each.
   void restate_requirements(Expr trips);
   const Known* final_state(int64_t index, Expr trips);
+  /// A state as the node gives it: an optional is plain if the body returns it so.
+  const Known* as_returned(int64_t index, const Known* state) const;
   /// The type of each slice of a scan output, from what the body gives for it.
   const Known* slice_type(const Known* slice, Expr trips);
 

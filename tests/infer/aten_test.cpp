@@ -57,3 +57,9 @@ TEST_CASE("ATen layers") {
 }
 
 }  // namespace symshape::test
+
+TEST_CASE("native_group_norm takes N for the batch size") {
+  check_error(17, "float[3, 4, 4] x | int64 two = {2}, int64 four = {4}",
+              R"(y, z = org.pytorch.aten.ATen<operator = "native_group_norm">(x, , , two, four, four, two))",
+              "the batch size and N");
+}

@@ -64,8 +64,8 @@ void native_group_norm(Context& op) {
   op.output(0).set_shape_of(op.input(0));
   const Expr groups = op.input(6).scalar();
   op.divide_exactly(op.input(4).scalar(), groups, "the number of channels");
-  const Expr batch = op.input(3).scalar();
-  for (const int64_t index : {1, 2}) op.output(index).set_shape({batch.known() ? batch : op.input(0).dim(0), groups});
+  const Expr batch = op.merge(op.input(0).dim(0), op.input(3).scalar(), "the batch size and N");
+  for (const int64_t index : {1, 2}) op.output(index).set_shape({batch, groups});
 }
 
 void draw_samples(Context& op) {

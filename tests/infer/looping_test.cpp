@@ -200,6 +200,13 @@ TEST_CASE("an optional that the body returns as a plain value is plain after no 
              "y = Loop(zero, \"\", x) <body = b(i, go, s) => (go, t) { t = Neg(w) }>") == "float[n]");
 }
 
+TEST_CASE("sizes that feed each other are unrolled together") {
+  CHECK(outputs_of(
+            17, "float[n] x, float[m] v | int64 five = {5}",
+            "y, z = Loop(five, \"\", x, v) <body = b(i, go, s, t) => (go, t, r) { r = Concat<axis = 0>(s, t) }>") ==
+        "float[5*m + 3*n]; float[8*m + 5*n]");
+}
+
 TEST_CASE("a loop of one trip at most gives its body the initial state") {
   const std::string inputs = "float[n] x, float[m] w | int64[1] one = {1}, int64[1] two = {2}";
   const std::string loop =

@@ -73,7 +73,7 @@ class LoopRule {
     if (!op_.usable()) return;
 
     const Expr trips = fate == BodyFate::may_run ? count_trips() : op_.constant(0);
-    if (fate == BodyFate::may_run) recurrence_.restate_requirements(trips);
+    if (fate == BodyFate::may_run) recurrence_.conclude(trips);
     for (int64_t i = 0; i < op_.output_count() && op_.usable(); ++i) {
       if (i < initial_.size()) {
         op_.output(i).set(fate == BodyFate::may_run ? recurrence_.final_state(i, trips)
@@ -238,7 +238,7 @@ void scan_node(Context& op) {
     fate = settle(op, body, scope, may_run, must_run);
   }
   if (fate == BodyFate::fails) op.require({negation(has_rows), equal(trips, 0)}, "its body has an error");
-  if (fate == BodyFate::may_run) recurrence.restate_requirements(trips);
+  if (fate == BodyFate::may_run) recurrence.conclude(trips);
 
   const Dims front = is_batched ? op.dims({batch}) : op.dims();
   for (int64_t i = 0; i < op.output_count() && op.usable(); ++i) {

@@ -8,6 +8,8 @@ constexpr uint32_t careful_passes = 32;
 // After this many passes in a row every number is taken to change, or a chain of N would take N passes.
 constexpr uint32_t patient_passes = 8;
 constexpr int64_t most_unrolled_trips = 64;
+constexpr int64_t most_unrolled_numbers = 16;
+constexpr int64_t most_unrolled_requirements = 256;  // over all trips
 constexpr int64_t most_restated_requirements = 64;
 
 bool is_unwrapped(const TypeNode& state, const TypeNode& result) {
@@ -183,7 +185,8 @@ void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
 }
 
 Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
-  return at(moment.symbol ? algebra_.substitute(expr, *moment.symbol, moment.value) : expr, moment.iteration);
+  for (const Binding& binding : moment.bindings) expr = algebra_.substitute(expr, binding.symbol, binding.value);
+  return at(expr, moment.iteration);
 }
 
 void Recurrence::restate(const RequirementRecord& record, const Moment& moment) {
@@ -198,24 +201,30 @@ void Recurrence::restate(const RequirementRecord& record, const Moment& moment) 
                 record.node);
 }
 
-void Recurrence::restate_requirements(Expr trips) {
+void Recurrence::conclude(Expr trips) {
   for (const RequirementRecord& record : requirements_) {
-    for (const Expr iteration : {op_.constant(0), trips - 1}) restate(record, {iteration});
+    for (const Expr iteration : {op_.constant(0), trips - 1}) restate(record, {iteration, {}});
   }
+  if (const int64_t count = trips.constant().value_or(INT64_MAX); count <= most_unrolled_trips) unroll(count);
 }
 
-// Applies a number's own recurrence a constant number of times, and requires of each value what the body does.
-Expr Recurrence::unrolled(const Number& number, Expr trips) {
-  const std::optional<SymbolId> symbol = number.current.known() ? algebra_.as_symbol(number.current) : std::nullopt;
-  const int64_t count = trips.constant().value_or(INT64_MAX);
-  if (number.stage != Stage::arbitrary || !symbol || count > most_unrolled_trips) return {};
-  Expr value = number.initial;
-  for (int64_t i = 0; i < count && value.known(); ++i) {
-    const Moment moment{op_.constant(i), symbol, value};
-    for (const RequirementRecord& record : requirements_) restate(record, moment);
-    value = at_moment(number.next, moment);
+// Follows the arbitrary numbers from one iteration to the next, and requires of each what the body does.
+void Recurrence::unroll(int64_t trips) {
+  List<Binding> bindings = op_.list<Binding>();
+  for (const State& state : states_) {
+    for (Number& number : state.numbers) {
+      const std::optional<SymbolId> symbol = algebra_.as_symbol(number.current);
+      if (number.stage != Stage::arbitrary || !symbol || bindings.size() == most_unrolled_numbers) continue;
+      bindings.push_back({*symbol, number.initial, &number});
+    }
   }
-  return value;
+  const bool restates = trips * requirements_.size() <= most_unrolled_requirements;
+  for (int64_t i = 0; i < trips && op_.usable(); ++i) {
+    const Moment moment{op_.constant(i), bindings.view()};
+    for (int64_t k = 0; restates && k < requirements_.size(); ++k) restate(requirements_[k], moment);
+    for (const Binding& binding : bindings) binding.number->last = at_moment(binding.number->next, moment);
+    for (Binding& binding : bindings) binding.value = binding.number->last;
+  }
 }
 
 Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, GapId cause) {
@@ -228,7 +237,7 @@ Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, Ga
     if (op_.proves(at_least(trips, 1))) return last;
     if (number.initial.known()) return algebra_.select(algebra_.indicator(at_least(trips, 1)), last, number.initial);
   }
-  if (const Expr last = unrolled(number, trips); last.known()) return last;
+  if (number.last.known()) return number.last;
   if (!is_size || !number.next.known()) return {};
 
   Expr low = algebra_.lower_bound(number.next, first_inner_);

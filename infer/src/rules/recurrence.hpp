@@ -47,8 +47,8 @@ class Recurrence {
   GapId changing_gap();
 
   // After that scope.
-  /// Requires of the first and the last iteration what the body requires of each.
-  void restate_requirements(Expr trips);
+  /// Requires of the first and the last iteration what the body requires of each, and unrolls a few trips.
+  void conclude(Expr trips);
   const Known* final_state(int64_t index, Expr trips);
   /// A state as the node gives it: an optional is plain if the body returns it so.
   const Known* as_returned(int64_t index, const Known* state) const;
@@ -63,6 +63,7 @@ class Recurrence {
     Expr next;     // what the last pass made of it
     Stage stage = Stage::constant;
     uint64_t bit = 0;  // in the history
+    Expr last = {};    // after the last iteration, if the loop was unrolled
   };
   struct State {
     const Known* initial = &unknown_type.plain;
@@ -72,11 +73,15 @@ class Recurrence {
     bool is_realigned = false;
   };
 
-  /// An iteration, and what one arbitrary number is in it.
+  struct Binding {
+    SymbolId symbol = 0;
+    Expr value;
+    Number* number = nullptr;
+  };
+  /// An iteration, and what arbitrary numbers are in it.
   struct Moment {
     Expr iteration;
-    std::optional<SymbolId> symbol = {};
-    Expr value = {};
+    std::span<const Binding> bindings;
   };
 
   /// With one trip at most, what holds for the first iteration needs no induction.
@@ -86,7 +91,7 @@ class Recurrence {
   void reset(State& state, const Known* initial);
   bool advance(State& state, const Known* result);
   void weaken(State& state, int64_t place, bool may_guess);
-  Expr unrolled(const Number& number, Expr trips);
+  void unroll(int64_t trips);
   Expr final_number(const Number& number, bool is_size, Expr trips, GapId cause);
 
   Context& op_;

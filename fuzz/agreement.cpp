@@ -211,6 +211,9 @@ class Comparison {
 
   bool types_agree(Type general, Type specific) {
     if (general.kind() == TypeKind::unknown || specific.kind() == TypeKind::unknown) return true;
+    // A plain value in one branch stands for an optional if the other branch gives one.
+    if (general.kind() == TypeKind::optional && specific.kind() != TypeKind::optional)
+      return types_agree(general.element(), specific);
     const bool has_dtypes = general.dtype() != DataType::unknown && specific.dtype() != DataType::unknown;
     if (general.kind() != specific.kind() || (has_dtypes && general.dtype() != specific.dtype())) return false;
     if (!general.has_rank() || !specific.has_rank()) return true;

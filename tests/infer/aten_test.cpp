@@ -56,10 +56,10 @@ TEST_CASE("ATen layers") {
   check_error(17, "float[n, 4] x | int64 k = {5}", aten("multinomial", "x, k"), "more samples");
 }
 
-}  // namespace symshape::test
-
 TEST_CASE("native_group_norm takes N for the batch size") {
   check_error(17, "float[3, 4, 4] x | int64 two = {2}, int64 four = {4}",
               R"(y, z = org.pytorch.aten.ATen<operator = "native_group_norm">(x, , , two, four, four, two))",
               "the batch size and N");
 }
+
+}  // namespace symshape::test

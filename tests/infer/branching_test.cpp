@@ -98,11 +98,11 @@ TEST_CASE("malformed If nodes") {
       "has 2 outputs");
 }
 
-}  // namespace symshape::test
-
 TEST_CASE("a condition must have one element") {
   const std::string nodes =
       "y = If(c) <then_branch = t() => (a) { a = Neg(x) }, else_branch = e() => (b) { b = Abs(x) }>";
   CHECK(graph_of(17, "float[n] x, bool[k] c", nodes).requirements() == "k == 1");
   check_error(17, "float[n] x, bool[k, 2] c", nodes, "has 2*k elements, but must have 1");
 }
+
+}  // namespace symshape::test

@@ -1,9 +1,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <map>
 #include <vector>
 
+#include "failing_allocator.hpp"
 #include "support.hpp"
 #include "symshape/builder.hpp"
 #include "symshape/symshape.h"
@@ -381,20 +381,6 @@ TEST_CASE("C: load options reach the loader") {
   CHECK(Session("not a model").load() == SYMSHAPE_INVALID_MODEL);
 }
 
-struct CountedHeap {
-  size_t calls_left;
-  std::map<void*, size_t> blocks = {};
-
-  static void* allocate(void* user, size_t size) {
-    auto& heap = *static_cast<CountedHeap*>(user);
-    return heap.calls_left-- == 0 ? nullptr : heap.blocks.emplace(std::malloc(size), size).first->first;
-  }
-  static void release(void* user, void* block, size_t size) {
-    CHECK(static_cast<CountedHeap*>(user)->blocks.extract(block).mapped() == size);
-    std::free(block);
-  }
-};
-
 symshape_status run_everything(const symshape_allocator& allocator, const std::string& bytes) {
   Session session(bytes);
   int calls = 0;
@@ -421,12 +407,12 @@ symshape_status run_everything(const symshape_allocator& allocator, const std::s
 TEST_CASE("C: each failed allocation is reported, and leaks nothing") {
   const std::string bytes = binary(repeats);
   for (size_t failing = 0;; ++failing) {
-    CountedHeap heap{failing};
-    const symshape_status status = run_everything({CountedHeap::allocate, CountedHeap::release, &heap}, bytes);
-    CHECK(heap.blocks.empty());
-    const bool has_failed = heap.calls_left > failing;
-    CHECK(status == (has_failed ? SYMSHAPE_OUT_OF_MEMORY : SYMSHAPE_OK));
-    if (has_failed) continue;
+    FailingAllocator heap{failing};
+    const symshape_status status =
+        run_everything({FailingAllocator::allocate, FailingAllocator::release, &heap}, bytes);
+    CHECK(heap.held == 0);
+    CHECK(status == (heap.has_failed() ? SYMSHAPE_OUT_OF_MEMORY : SYMSHAPE_OK));
+    if (heap.has_failed()) continue;
     CHECK(failing > 8);
     break;
   }

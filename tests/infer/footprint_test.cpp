@@ -1,8 +1,8 @@
 #include "symshape/footprint.hpp"
 
-#include <cstdlib>
 #include <vector>
 
+#include "failing_allocator.hpp"
 #include "support.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/text_format.hpp"
@@ -80,27 +80,7 @@ TEST_CASE("the peak counts what subgraphs capture and make") {
         "<= 209 at r: u 160, x 40");
 }
 
-struct CountingAllocator {
-  Memory memory() {
-    const auto allocate = [](void* user, size_t size) -> void* {
-      auto& self = *static_cast<CountingAllocator*>(user);
-      if (self.calls++ == self.failing_call) return nullptr;
-      ++self.held;
-      return std::malloc(size);
-    };
-    const auto release = [](void* user, void* block, size_t) {
-      --static_cast<CountingAllocator*>(user)->held;
-      std::free(block);
-    };
-    return {{allocate, release, this}};
-  }
-
-  size_t calls = 0;
-  size_t failing_call = SIZE_MAX;
-  size_t held = 0;
-};
-
-Status run_analyses(const Model& model, const Inference& inference, const CountingAllocator& allocator) {
+Status run_analyses(const Model& model, const Inference& inference, const FailingAllocator& allocator) {
   const Result<Evaluator> evaluator = Evaluator::create(inference);
   if (!evaluator) return evaluator.status();
   std::vector<int64_t> buffer(evaluator->buffer_size());
@@ -125,14 +105,14 @@ TEST_CASE("the analyses survive the failure of each allocation, and a request ma
   REQUIRE(bytes);
   size_t failures = 0;
   for (bool has_failed = true; has_failed; failures += has_failed) {
-    CountingAllocator allocator;
+    FailingAllocator allocator;
     {
       const Result<Model> model = Model::load(bytes->view(), {allocator.memory(), {}, {}});
       const Result<Inference> inference = infer(*model);
       REQUIRE(inference);
       allocator.failing_call = allocator.calls + failures;
       const Status status = run_analyses(*model, *inference, allocator);
-      has_failed = allocator.calls > allocator.failing_call;
+      has_failed = allocator.has_failed();
       CHECK(status.code() == (has_failed ? Code::out_of_memory : Code::ok));
     }
     CHECK(allocator.held == 0);

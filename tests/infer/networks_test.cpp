@@ -93,11 +93,11 @@ TEST_CASE("a normalisation's scale may broadcast or be flat, and a requirement a
         "c in (3, 6)");
 }
 
-}  // namespace symshape::test
-
 TEST_CASE("a recurrent layer does not take its element type from the lengths") {
   CHECK(graph_of(17, "x, w, r, int32[b] lengths", "y = RNN<hidden_size = 4>(x, w, r, , lengths)")
             .inference()
             .type_of("y")
             .dtype() == symshape::DataType::unknown);
 }
+
+}  // namespace symshape::test

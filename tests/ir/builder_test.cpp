@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <vector>
 
+#include "failing_allocator.hpp"
 #include "proto_dump.hpp"
 
 namespace symshape::testing {
@@ -122,33 +122,19 @@ TEST_CASE("the builder nests without recursion") {
 }
 
 TEST_CASE("the builder survives the failure of each allocation") {
-  struct Counts {
-    int allowed;
-    int held = 0;
-  };
-  const auto allocate = [](void* user, size_t size) -> void* {
-    auto* counts = static_cast<Counts*>(user);
-    if (counts->allowed-- == 0) return nullptr;
-    ++counts->held;
-    return std::malloc(size);
-  };
-  const auto release = [](void* user, void* block, size_t) {
-    --static_cast<Counts*>(user)->held;
-    std::free(block);
-  };
-  int allowed = 0;
-  for (bool done = false; !done; ++allowed) {
-    Counts counts{allowed};
+  size_t failing = 0;
+  for (bool done = false; !done; ++failing) {
+    test::FailingAllocator allocator{failing};
     {
-      ModelBuilder model(Memory{{allocate, release, &counts}});
+      ModelBuilder model(allocator.memory());
       for (int i = 0; i < 100; ++i) build_with_subgraph(model);
       const Code code = model.finish().status().code();
-      done = counts.allowed >= 0;
+      done = !allocator.has_failed();
       CHECK(code == (done ? Code::ok : Code::out_of_memory));
     }
-    CHECK(counts.held == 0);
+    CHECK(allocator.held == 0);
   }
-  CHECK(allowed > 5);
+  CHECK(failing > 5);
 }
 
 }  // namespace symshape::testing

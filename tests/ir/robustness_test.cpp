@@ -1,8 +1,8 @@
 // Loading, reading and writing under failing allocations and on damaged bytes.
-#include <cstdlib>
 #include <random>
 
 #include "encoding.hpp"
+#include "failing_allocator.hpp"
 #include "wire.hpp"
 
 using namespace symshape;
@@ -33,27 +33,6 @@ std::string varied_model(int copies) {
   return model(graph + output("v1")) + functions;
 }
 
-/// Fails one allocation, and counts the bytes that are held.
-struct FailingHeap {
-  size_t fails_at = SIZE_MAX;
-  size_t calls = 0;
-  size_t held = 0;
-
-  Memory memory() {
-    const auto allocate = [](void* user, size_t size) -> void* {
-      auto& heap = *static_cast<FailingHeap*>(user);
-      if (heap.calls++ == heap.fails_at) return nullptr;
-      heap.held += size;
-      return std::malloc(size);
-    };
-    const auto release = [](void* user, void* block, size_t size) {
-      static_cast<FailingHeap*>(user)->held -= size;
-      std::free(block);
-    };
-    return {{allocate, release, this}};
-  }
-};
-
 Status read_initializers(const Model& source) {
   for (const Value value : source.graph().initializers()) {
     const uint64_t count = value.initializer().element_count().value_or(0);
@@ -77,13 +56,13 @@ TEST_SUITE_BEGIN("robustness");
 TEST_CASE("each allocation can fail, and nothing leaks") {
   for (const int copies : {1, 12}) {
     const std::string bytes = varied_model(copies);
-    FailingHeap whole;
+    test::FailingAllocator whole;
     std::string out;
     REQUIRE(load_read_and_write(bytes, whole.memory(), out).ok());
     CHECK(whole.held == 0);
     REQUIRE(whole.calls > 3);
     for (size_t call = 0; call < whole.calls; ++call) {
-      FailingHeap heap{call};
+      test::FailingAllocator heap{call};
       CHECK(load_read_and_write(bytes, heap.memory(), out).code() == Code::out_of_memory);
       CHECK(heap.held == 0);
     }

@@ -1,10 +1,10 @@
 // Seeded trials against the big-integer evaluator.
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <random>
 
 #include "algebra_trial.hpp"
+#include "failing_allocator.hpp"
 
 namespace symshape::reference {
 namespace {
@@ -31,32 +31,12 @@ TEST_CASE("the algebra agrees with plain evaluation") {
   CHECK(compared > size_t{200} * seeds);
 }
 
-struct FailingAllocator {
-  size_t allowed = 0;
-  size_t held = 0;
-
-  Memory memory() {
-    const auto allocate = [](void* user, size_t size) -> void* {
-      auto& self = *static_cast<FailingAllocator*>(user);
-      if (self.allowed == 0) return nullptr;
-      --self.allowed;
-      self.held += size;
-      return std::malloc(size);
-    };
-    const auto release = [](void* user, void* block, size_t size) {
-      static_cast<FailingAllocator*>(user)->held -= size;
-      std::free(block);
-    };
-    return {{allocate, release, this}};
-  }
-};
-
 // Under AddressSanitizer each allocation is a block of its own, so there are too many to fail them all.
 TEST_CASE("the algebra survives a failed allocation") {
   for (uint32_t seed = 0; seed < 4; ++seed) {
     bool ran_out = true;
     for (size_t allowed = 0; ran_out; allowed += 1 + allowed / 20) {
-      FailingAllocator allocator{allowed};
+      test::FailingAllocator allocator{.failing_call = allowed, .keeps_failing = true};
       SeededChoices choices(seed);
       const TrialOutcome outcome = run_algebra_trial(choices, allocator.memory());
       REQUIRE_MESSAGE(outcome.fault.empty(), outcome.fault);

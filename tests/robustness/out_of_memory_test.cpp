@@ -1,8 +1,7 @@
 // Under AddressSanitizer each of the arena's allocations is a block of its own, so that build fails every one of them.
 #include <doctest/doctest.h>
 
-#include <cstdlib>
-
+#include "failing_allocator.hpp"
 #include "harnesses.hpp"
 #include "sample_models.hpp"
 #include "symshape/rules.hpp"
@@ -12,29 +11,6 @@ using namespace symshape;
 using namespace symshape::test;
 
 namespace {
-
-struct FailingAllocator {
-  Allocator allocator() { return {allocate, release, this}; }
-  bool has_failed() const { return calls > failing_call; }
-
-  static void* allocate(void* user, size_t size) {
-    auto& self = *static_cast<FailingAllocator*>(user);
-    if (self.calls++ == self.failing_call) return nullptr;
-    self.held += size;
-    self.peak = std::max(self.peak, self.held);
-    return std::malloc(size);
-  }
-
-  static void release(void* user, void* block, size_t size) {
-    static_cast<FailingAllocator*>(user)->held -= size;
-    std::free(block);
-  }
-
-  size_t failing_call = SIZE_MAX;
-  size_t calls = 0;
-  size_t held = 0;
-  size_t peak = 0;
-};
 
 // The written model, or the contradiction.
 Result<std::string> whole_job(std::string_view text, const Memory& memory) {
@@ -60,7 +36,7 @@ TEST_CASE("whichever allocation fails, the job ends with out_of_memory and leaks
   for (const std::string_view text : sample_models) {
     for (size_t call = 0;; ++call) {
       FailingAllocator failing{call};
-      const Status status = whole_job(text, {failing.allocator()}).status();
+      const Status status = whole_job(text, failing.memory()).status();
       INFO("allocation ", call, " gave '", std::string(status.message()), "' for ", std::string(text));
       REQUIRE(failing.held == 0);
       REQUIRE(status.code() == (failing.has_failed() ? Code::out_of_memory : Code::ok));
@@ -75,13 +51,13 @@ TEST_CASE("under any memory limit, the job gives the same result or out_of_memor
   constexpr size_t steps = 200;
   for (const std::string_view text : sample_models) {
     FailingAllocator unlimited;
-    const Result<std::string> expected = whole_job(text, {unlimited.allocator()});
+    const Result<std::string> expected = whole_job(text, unlimited.memory());
     REQUIRE(expected.ok());
     size_t successes = 0;
     for (size_t step = 0; step <= steps; ++step) {
       FailingAllocator counting;
       const size_t limit = unlimited.peak * step / steps;
-      const Result<std::string> result = whole_job(text, {counting.allocator(), limit});
+      const Result<std::string> result = whole_job(text, counting.memory(limit));
       INFO("the limit ", limit, " gave '", std::string(result.status().message()), "' for ", std::string(text));
       REQUIRE(counting.held == 0);
       REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));

@@ -7,7 +7,7 @@
 #include "failing_allocator.hpp"
 #include "proto_dump.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 namespace {
 
 void build_with_subgraph(ModelBuilder& model) {
@@ -124,7 +124,7 @@ TEST_CASE("the builder nests without recursion") {
 TEST_CASE("the builder survives the failure of each allocation") {
   size_t failing = 0;
   for (bool done = false; !done; ++failing) {
-    test::FailingAllocator allocator{failing};
+    FailingAllocator allocator{failing};
     {
       ModelBuilder model(allocator.memory());
       for (int i = 0; i < 100; ++i) build_with_subgraph(model);
@@ -137,4 +137,4 @@ TEST_CASE("the builder survives the failure of each allocation") {
   CHECK(failing > 5);
 }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

@@ -6,7 +6,7 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing::wire;
+using namespace symshape::test::wire;
 using namespace std::string_literals;
 
 namespace {

@@ -4,8 +4,8 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing;
-using namespace symshape::testing::wire;
+using namespace symshape::test;
+using namespace symshape::test::wire;
 using detail::Annotations;
 using detail::DimRecord;
 using detail::TypeRecord;

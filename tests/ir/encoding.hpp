@@ -6,7 +6,7 @@
 
 #include "symshape/detail/encoder.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 
 inline constexpr detail::DimRecord n_by_4_dims[] = {{-1, "n"}, {4, ""}};
 inline constexpr detail::TypeRecord float_n_by_4{TypeKind::tensor, true, DataType::float32, n_by_4_dims, nullptr};
@@ -27,4 +27,4 @@ inline Status encode_all_as(const Model& model, const detail::TypeRecord& type, 
   return detail::encode(model.data(), {{&type, 1}, type_of_value, {}}, scratch, sink);
 }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

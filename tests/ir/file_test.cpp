@@ -13,8 +13,8 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing;
-using namespace symshape::testing::wire;
+using namespace symshape::test;
+using namespace symshape::test::wire;
 namespace fs = std::filesystem;
 
 namespace {

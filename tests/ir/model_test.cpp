@@ -6,7 +6,7 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing::wire;
+using namespace symshape::test::wire;
 
 static_assert(std::forward_iterator<HandleList<Node>::Iterator>);
 

@@ -3,7 +3,7 @@
 #include "proto_dump.hpp"
 #include "symshape/text_format.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 namespace {
 
 /// The dump of `text` without the frame that every case of a kind shares; or the error.
@@ -156,4 +156,4 @@ TEST_CASE("ONNX syntax: nesting is bounded") {
   CHECK(read_text_model(types).status().code() == Code::limit);
 }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

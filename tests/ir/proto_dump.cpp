@@ -8,7 +8,7 @@
 #include "symshape/text_format.hpp"
 #include "text/proto_schema.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 namespace {
 
 using detail::ProtoField;
@@ -81,4 +81,4 @@ std::string dump(const Result<Bytes>& model) {
 
 std::string dump_text(std::string_view text) { return dump(read_text_model(text)); }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

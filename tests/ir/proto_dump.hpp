@@ -6,7 +6,7 @@
 
 #include "symshape/bytes.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 
 /// One line such as `ir_version:13 graph{name:'g'}`: fields in the order of their numbers, packed lists unpacked, and
 /// strings unescaped. For a failure, its message.
@@ -15,4 +15,4 @@ std::string dump(const Result<Bytes>& model);
 /// dump() of what read_text_model() gives.
 std::string dump_text(std::string_view text);
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

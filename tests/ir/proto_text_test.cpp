@@ -3,7 +3,7 @@
 #include "proto_dump.hpp"
 #include "symshape/text_format.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 
 TEST_CASE("protobuf text: the forms of fields") {
   const std::string expected = "ir_version:8 graph{node{input:'a' input:'b'} node{}}";
@@ -61,4 +61,4 @@ TEST_CASE("protobuf text: nesting is bounded") {
   CHECK(nested(100000) == Code::limit);
 }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

@@ -6,8 +6,8 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing;
-using namespace symshape::testing::wire;
+using namespace symshape::test;
+using namespace symshape::test::wire;
 
 namespace {
 
@@ -56,13 +56,13 @@ TEST_SUITE_BEGIN("robustness");
 TEST_CASE("each allocation can fail, and nothing leaks") {
   for (const int copies : {1, 12}) {
     const std::string bytes = varied_model(copies);
-    test::FailingAllocator whole;
+    FailingAllocator whole;
     std::string out;
     REQUIRE(load_read_and_write(bytes, whole.memory(), out).ok());
     CHECK(whole.held == 0);
     REQUIRE(whole.calls > 3);
     for (size_t call = 0; call < whole.calls; ++call) {
-      test::FailingAllocator heap{call};
+      FailingAllocator heap{call};
       CHECK(load_read_and_write(bytes, heap.memory(), out).code() == Code::out_of_memory);
       CHECK(heap.held == 0);
     }

@@ -4,7 +4,7 @@
 #include "wire.hpp"
 
 using namespace symshape;
-using namespace symshape::testing::wire;
+using namespace symshape::test::wire;
 using Integers = std::vector<int64_t>;
 
 namespace {

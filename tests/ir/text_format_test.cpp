@@ -7,7 +7,7 @@
 
 #include "proto_dump.hpp"
 
-namespace symshape::testing {
+namespace symshape::test {
 namespace {
 
 using namespace std::string_view_literals;
@@ -104,4 +104,4 @@ TEST_CASE("the text readers keep to the memory limit") {
   }
 }
 
-}  // namespace symshape::testing
+}  // namespace symshape::test

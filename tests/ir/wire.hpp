@@ -12,7 +12,7 @@
 #include "symshape/builder.hpp"
 #include "symshape/model.hpp"
 
-namespace symshape::testing::wire {
+namespace symshape::test::wire {
 
 using Names = std::initializer_list<std::string_view>;
 
@@ -130,4 +130,4 @@ std::vector<T> items(std::span<const T> list) {
   return {list.begin(), list.end()};
 }
 
-}  // namespace symshape::testing::wire
+}  // namespace symshape::test::wire

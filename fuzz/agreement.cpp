@@ -120,6 +120,7 @@ class Comparison {
         if (twin && (has_unspecified_dims(node, value, twin) || mixes_element_types(node, value, twin))) return "";
         if (twin && !(types_agree(general_.inference.type_of(value), specific_.inference.type_of(twin)) &&
                       evaluator_agrees(request, value, twin) && contents_agree(value, twin))) {
+          if (has_unchecked_operand()) return "";
           return std::string(value.name()) + " of " + std::string(node.op_type()) + " is " + describe(general_, value) +
                  ", but on the sizes " + describe(specific_, twin) + detail_;
         }
@@ -159,9 +160,16 @@ class Comparison {
   // On sizes alone, a loop of no trips can leave a rank unknown, and a long list can make a sum that is past the limit.
   // Something then goes unchecked, so that side's success does not show that the model runs.
   bool sizes_go_unchecked() const {
-    if (specific_.inference.results().algebra.overruns() > 0) return true;
+    return specific_.inference.results().algebra.overruns() > 0 || loses_a_rank(&Node::outputs);
+  }
+
+  // What a node requires of such an operand may rule these sizes out, and so justify a formula that differs at them.
+  bool has_unchecked_operand() const { return loses_a_rank(&Node::inputs); }
+
+  template <typename Values>
+  bool loses_a_rank(Values values_of) const {
     for (const Node node : general_.model.graph().nodes()) {
-      for (const Value value : node.outputs()) {
+      for (const Value value : (node.*values_of)()) {
         const Value twin = value ? specific_.model.find_value(value.name()) : Value();
         if (twin && general_.inference.type_of(value).has_rank() && !specific_.inference.type_of(twin).has_rank())
           return true;

@@ -230,6 +230,13 @@ TEST_CASE("a body whose condition has several elements never runs") {
   check_error(17, inputs, "y = Loop(\"\", yes" + body, "its body's condition has 3 elements");
 }
 
+TEST_CASE("an index into a scan output shows that the loop ran") {
+  const std::string inputs = "float[2, 4] x, float[a, b] w, int64 count | int64 first = {0}";
+  const std::string loop = "y, z = Loop(count, \"\", x) <body = b(i, go, s) => (go, t, t) { t = MatMul(s, w) }> ";
+  CHECK(y_of(17, inputs, loop) == "float[2, (b - 4)*min(1, loop_0) + 4]");
+  CHECK(y_of(17, inputs, loop + "u = Gather(z, first)") == "float[2, b]");
+}
+
 TEST_CASE("malformed loops") {
   const std::string body = "body = b(i, go, s) => (go, t) { t = Neg(s) }>";
   check_error(17, loop_inputs, "y = Loop(one, yes, x, x) <" + body, "an output for each");

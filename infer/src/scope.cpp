@@ -44,10 +44,13 @@ bool Scope::assume(Relation condition) {
   return lesson.kind != Lesson::Kind::contradiction;
 }
 
-void Scope::recall(size_t first, size_t end) {
+void Scope::recall(size_t first, size_t end) { make_certain(engine_, first, end, false); }
+
+void Scope::make_certain(Engine& engine, size_t first, size_t end, bool was_conditional) {
   for (size_t i = first; i < end; ++i) {
-    const RequirementRecord& requirement = engine_.findings.requirements[i];
-    if (requirement.conditional <= engine_.conditional_) engine_.algebra.assume(requirement.clause);
+    RequirementRecord& requirement = engine.findings.requirements[i];
+    if (was_conditional) --requirement.conditional;
+    if (requirement.conditional <= engine.conditional_) engine.algebra.assume(requirement.clause);
   }
 }
 

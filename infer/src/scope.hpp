@@ -19,6 +19,8 @@ class Scope {
   void make_conditional() { engine_.conditional_ = outer_conditional_ + 1; }
   /// Assumes what the same code required in an earlier scope, whose requirements had these places in the findings.
   void recall(size_t first, size_t end);
+  /// The code of a scope that has ended turns out to run always, so what it required binds and is known here.
+  static void make_certain(Engine& engine, size_t first, size_t end, bool was_conditional);
   /// Whether a requirement found inside binds whenever the code around this scope runs, whatever the contents.
   bool binds_outside(const RequirementRecord& requirement) const {
     return requirement.conditional <= outer_conditional_;

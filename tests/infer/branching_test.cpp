@@ -61,6 +61,19 @@ TEST_CASE("a branch with an error is not taken") {
   CHECK(contains(graph_of(17, "bool c, float[2, 3] w", branches("a " + bad, "b " + bad)).errors(), "MatMul"));
 }
 
+TEST_CASE("where one branch has an error, what the other requires always binds") {
+  const std::string inputs = "float[n] x, float[2, 3] w, bool c, int64[3] lengths";
+  for (const std::string& nodes :
+       {branches("a = MatMul(x, w)", "b = MatMul(w, w)"), branches("a = MatMul(w, w)", "b = MatMul(x, w)")}) {
+    const Inferred model = graph_of(17, inputs, nodes + " z = Neg(x)");
+    CHECK(model["z"] == "float[2]");
+    REQUIRE(model.requirements() == "n == 2");
+    CHECK_FALSE(model.inference().requirements()[0].conditional);
+  }
+  const std::string pieces = branches("a = SplitToSequence(x, lengths)", "b = MatMul(w, w)");
+  CHECK(graph_of(17, inputs, pieces + " z = ConcatFromSequence<axis = 0>(y)")["z"] == "float[n]");
+}
+
 TEST_CASE("an If on contents joins its branches") {
   CHECK(y_of(17, "float[n] x, bool c", branches("a = Neg(x)", "b = Relu(x)")) == "float[n]");
   // The first branch spells n as 4, which is right only there.

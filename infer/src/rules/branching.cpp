@@ -67,6 +67,7 @@ void if_node(Context& op) {
   const size_t end_requirement = engine.findings.requirements.size();
   if (!try_branch(op, no, yes.results, first_inner)) {
     // The first branch always runs after all, so its symbols have values outside it.
+    Scope::make_certain(engine, first_requirement, end_requirement, !condition.known());
     for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(yes.results[i]);
     return;
   }

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "registry.hpp"
-#include "results.hpp"
+#include "registry/registry.hpp"
+#include "results/results.hpp"
 #include "symshape/detail/program.hpp"
 
 namespace symshape::fuzz {

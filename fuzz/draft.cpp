@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "signature.hpp"
+#include "registry/signature.hpp"
 
 namespace symshape::fuzz {
 namespace {

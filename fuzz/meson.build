@@ -46,7 +46,7 @@ executable('unpack-seeds', 'unpack_seeds.cpp', cpp_args: unsteered, kwargs: fuzz
 if get_option('fuzz_engine') != ''
   rule_sources = []
   foreach source : infer_sources
-    if import('fs').parent(source).endswith('rules')
+    if ['rules', 'onnx', 'microsoft', 'others', 'control'].contains(import('fs').name(import('fs').parent(source)))
       rule_sources += source
     endif
   endforeach

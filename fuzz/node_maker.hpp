@@ -3,7 +3,7 @@
 
 #include "dice.hpp"
 #include "draft.hpp"
-#include "signature.hpp"
+#include "registry/signature.hpp"
 
 namespace symshape::fuzz {
 

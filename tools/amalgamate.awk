@@ -22,8 +22,8 @@ function guard_of(path) {
   if (path ~ /\/src\/(file\/|c_api\/files\.)/) return "SYMSHAPE_NO_FILES"
   if (path ~ /\/src\/(text\/|c_api\/text\.)/) return "SYMSHAPE_NO_TEXT"
   if (path ~ /\/rules\/microsoft/) return "SYMSHAPE_NO_MICROSOFT"
-  if (path ~ /\/rules\/aten/) return "SYMSHAPE_NO_ATEN"
-  if (path ~ /\/rules\/ml[._]/) return "SYMSHAPE_NO_ML"
+  if (path ~ /\/rules\/others\/aten/) return "SYMSHAPE_NO_ATEN"
+  if (path ~ /\/rules\/others\/ml[._]/) return "SYMSHAPE_NO_ML"
   return ""
 }
 

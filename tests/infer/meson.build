@@ -1,36 +1,36 @@
 infer_test_sources = files(
-  'c_api_test.cpp',
-  'creation_test.cpp',
-  'custom_rules_test.cpp',
-  'declarations_test.cpp',
-  'elementwise_test.cpp',
-  'engine_test.cpp',
-  'indexing_test.cpp',
-  'matrices_test.cpp',
-  'networks_test.cpp',
-  'operators_test.cpp',
-  'reduction_test.cpp',
-  'reshaping_test.cpp',
-  'resizing_test.cpp',
-  'signal_test.cpp',
-  'slicing_test.cpp',
-  'windows_test.cpp',
-  'branching_test.cpp',
-  'calls_test.cpp',
-  'containers_test.cpp',
-  'looping_test.cpp',
-  'ml_test.cpp',
-  'preview_test.cpp',
-  'evaluator_test.cpp',
-  'explain_test.cpp',
-  'footprint_test.cpp',
+  'analysis/evaluator_test.cpp',
+  'analysis/explain_test.cpp',
+  'analysis/footprint_test.cpp',
+  'c_api/c_api_test.cpp',
+  'control/branching_test.cpp',
+  'control/looping_test.cpp',
+  'custom/custom_rules_test.cpp',
+  'engine/calls_test.cpp',
+  'engine/declarations_test.cpp',
+  'engine/engine_test.cpp',
+  'registry/operators_test.cpp',
+  'rules/onnx/containers_test.cpp',
+  'rules/onnx/creation_test.cpp',
+  'rules/onnx/elementwise_test.cpp',
+  'rules/onnx/indexing_test.cpp',
+  'rules/onnx/matrices_test.cpp',
+  'rules/onnx/networks_test.cpp',
+  'rules/onnx/preview_test.cpp',
+  'rules/onnx/reduction_test.cpp',
+  'rules/onnx/reshaping_test.cpp',
+  'rules/onnx/resizing_test.cpp',
+  'rules/onnx/signal_test.cpp',
+  'rules/onnx/slicing_test.cpp',
+  'rules/onnx/windows_test.cpp',
+  'rules/others/ml_test.cpp',
   'support.cpp',
 )
 if get_option('rules_microsoft')
-  infer_test_sources += files('microsoft_test.cpp')
+  infer_test_sources += files('rules/microsoft/microsoft_test.cpp')
 endif
 if get_option('rules_aten')
-  infer_test_sources += files('aten_test.cpp')
+  infer_test_sources += files('rules/others/aten_test.cpp')
 endif
 
 infer_tests = executable(

@@ -1,24 +1,24 @@
 ir_test_sources = files(
-  'bytes_test.cpp',
-  'decoder_test.cpp',
-  'encoder_test.cpp',
-  'model_test.cpp',
-  'robustness_test.cpp',
-  'tensor_data_test.cpp',
+  'decode/decoder_test.cpp',
+  'decode/robustness_test.cpp',
+  'encode/encoder_test.cpp',
+  'model/bytes_test.cpp',
+  'model/model_test.cpp',
+  'model/tensor_data_test.cpp',
 )
 
 if get_option('file_access')
-  ir_test_sources += files('file_test.cpp')
+  ir_test_sources += files('file/file_test.cpp')
 endif
 
 if get_option('text_readers')
   ir_test_sources += files(
-    'builder_test.cpp',
-    'onnx_syntax_test.cpp',
+    'edit/builder_test.cpp',
+    'text/onnx_syntax_test.cpp',
     'proto_dump.cpp',
-    'proto_text_test.cpp',
-    'real_number_test.cpp',
-    'text_format_test.cpp',
+    'text/proto_text_test.cpp',
+    'text/real_number_test.cpp',
+    'text/text_format_test.cpp',
   )
 endif
 

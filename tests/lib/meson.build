@@ -1,14 +1,14 @@
 lib_test_sources = files(
+  'algebra/integer_test.cpp',
+  'algebra/program_test.cpp',
+  'algebra/property_test.cpp',
   'algebra_trial.cpp',
-  'facts_test.cpp',
-  'integer_test.cpp',
-  'memory_test.cpp',
-  'program_test.cpp',
-  'property_test.cpp',
   'random_formulas.cpp',
+  'reasoning/facts_test.cpp',
+  'reasoning/simplify_test.cpp',
   'reference.cpp',
-  'simplify_test.cpp',
-  'text_test.cpp',
+  'support/memory_test.cpp',
+  'syntax/text_test.cpp',
 )
 
 lib_tests = executable(

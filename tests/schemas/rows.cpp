@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <string>
 
-#include "signature.hpp"
+#include "registry/signature.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // What an Evaluator holds. A request reads nothing that printing a formula could change.
 #pragma once
 
-#include "results.hpp"
+#include "results/results.hpp"
 #include "symshape/detail/program.hpp"
 #include "symshape/evaluator.hpp"
 

@@ -1,7 +1,7 @@
 // From the algebra's symbols to those of the report.
 #pragma once
 
-#include "results.hpp"
+#include "results/results.hpp"
 
 namespace symshape::detail {
 

@@ -1,6 +1,6 @@
 // Custom rules that are written in C.
 #include "c_api/bridge.hpp"
-#include "context.hpp"
+#include "context/context.hpp"
 
 struct symshape_rule_context {
   const symshape::RuleContext& node;

@@ -1,6 +1,6 @@
 // Reads an inference's types, formulas and report.
 #include "c_api/bridge.hpp"
-#include "results.hpp"
+#include "results/results.hpp"
 
 namespace symshape::detail::c_api {
 namespace {

@@ -1,5 +1,5 @@
 // The public view of a rule's context.
-#include "context.hpp"
+#include "context/context.hpp"
 #include "symshape/rules.hpp"
 
 namespace symshape {

@@ -1,6 +1,6 @@
 #include "custom/rule_table.hpp"
 
-#include "context.hpp"
+#include "context/context.hpp"
 
 namespace symshape {
 namespace detail {

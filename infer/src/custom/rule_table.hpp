@@ -1,7 +1,7 @@
 // A user's rules, as the registry sees them.
 #pragma once
 
-#include "row.hpp"
+#include "registry/row.hpp"
 #include "symshape/detail/vec.hpp"
 #include "symshape/rules.hpp"
 

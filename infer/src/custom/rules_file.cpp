@@ -1,7 +1,7 @@
 // Reads a rules file.
 #include "custom/rule_table.hpp"
 #include "custom/text_rule.hpp"
-#include "input_symbols.hpp"
+#include "engine/input_symbols.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
 namespace symshape {

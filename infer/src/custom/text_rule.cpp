@@ -1,7 +1,7 @@
 #include "custom/text_rule.hpp"
 
 #include "custom/rule_table.hpp"
-#include "input_symbols.hpp"
+#include "engine/input_symbols.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {

@@ -1,7 +1,7 @@
 // One line of a rules file: `vendor::Halve(T[b, c, w]) -> T[b, c, (w + 1) // 2]`.
 #pragma once
 
-#include "context.hpp"
+#include "context/context.hpp"
 
 namespace symshape::detail {
 

@@ -1,8 +1,8 @@
 // What several families of rules share.
 #pragma once
 
-#include "context.hpp"
-#include "rules/families.hpp"
+#include "context/context.hpp"
+#include "registry/families.hpp"
 
 namespace symshape::detail {
 

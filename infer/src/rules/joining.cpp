@@ -1,6 +1,6 @@
 #include "rules/joining.hpp"
 
-#include "reals.hpp"
+#include "context/reals.hpp"
 
 namespace symshape::detail {
 namespace {

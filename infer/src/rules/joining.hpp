@@ -1,7 +1,7 @@
 // What holds of a value that is one of several: either branch's result, any iteration's state, any member.
 #pragma once
 
-#include "context.hpp"
+#include "context/context.hpp"
 
 namespace symshape::detail {
 

@@ -1,8 +1,8 @@
 #include <bit>
 
 #include "decode/decoder.hpp"
-#include "onnx_fields.hpp"
-#include "value_fields.hpp"
+#include "wire/onnx_fields.hpp"
+#include "wire/value_fields.hpp"
 
 namespace symshape::detail {
 namespace {

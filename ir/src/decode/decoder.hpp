@@ -10,7 +10,7 @@
 #include "decode/dependencies.hpp"
 #include "symshape/detail/hash_table.hpp"
 #include "symshape/detail/records.hpp"
-#include "wire_reader.hpp"
+#include "wire/wire_reader.hpp"
 
 namespace symshape::detail {
 

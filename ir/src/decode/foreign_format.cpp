@@ -1,8 +1,8 @@
 // Names the files that are mistaken for models. It is asked only about bytes that failed to decode.
 #include "decode/decode.hpp"
-#include "onnx_fields.hpp"
 #include "symshape/detail/text.hpp"
-#include "wire_reader.hpp"
+#include "wire/onnx_fields.hpp"
+#include "wire/wire_reader.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -1,7 +1,7 @@
 // One graph or function body: first what it starts from, then its nodes, then what refers to their outputs.
 #include "decode/decoder.hpp"
-#include "onnx_fields.hpp"
 #include "symshape/detail/text.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -1,8 +1,8 @@
 // The model as a whole: imports, functions, operators, and the checks that span graphs.
 #include "decode/decode.hpp"
 #include "decode/decoder.hpp"
-#include "onnx_fields.hpp"
 #include "symshape/detail/text.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 

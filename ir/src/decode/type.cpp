@@ -1,8 +1,8 @@
 // The types and tensors that a model states, within the limits.
 #include "decode/decoder.hpp"
+#include "model/tensor_header.hpp"
 #include "symshape/detail/text.hpp"
-#include "tensor_header.hpp"
-#include "type_fields.hpp"
+#include "wire/type_fields.hpp"
 
 namespace symshape::detail {
 

@@ -5,7 +5,7 @@
 
 #include "encode/splicer.hpp"
 #include "encode/type_encoder.hpp"
-#include "onnx_fields.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 namespace {

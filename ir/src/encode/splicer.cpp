@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "wire_writer.hpp"
+#include "wire/wire_writer.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "symshape/detail/encoder.hpp"
 #include "symshape/detail/hash_table.hpp"
-#include "type_fields.hpp"
+#include "wire/type_fields.hpp"
 
 namespace symshape::detail {
 

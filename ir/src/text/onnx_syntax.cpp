@@ -1,9 +1,9 @@
 // The ONNX text syntax: models, functions, graphs, nodes and attributes.
-#include "onnx_fields.hpp"
 #include "symshape/detail/text.hpp"
 #include "text/onnx_terms.hpp"
 #include "text/readers.hpp"
 #include "text/real_number.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -1,9 +1,9 @@
 #include "text/onnx_terms.hpp"
 
-#include "onnx_fields.hpp"
 #include "symshape/detail/data_type_names.hpp"
 #include "symshape/detail/text.hpp"
 #include "text/real_number.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 namespace {

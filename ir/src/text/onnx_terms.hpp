@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "message_tree.hpp"
+#include "edit/message_tree.hpp"
 #include "symshape/detail/text.hpp"
 #include "text/scanner.hpp"
 

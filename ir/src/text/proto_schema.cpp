@@ -1,6 +1,6 @@
 #include "text/proto_schema.hpp"
 
-#include "onnx_fields.hpp"
+#include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
 

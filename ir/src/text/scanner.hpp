@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "message_tree.hpp"
+#include "edit/message_tree.hpp"
 
 namespace symshape::detail {
 

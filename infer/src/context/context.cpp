@@ -1,0 +1,236 @@
+// The life of a context: arity and element types before the rule; errors, gaps and opaque symbols after it.
+#include "context/context.hpp"
+#include "symshape/detail/data_type_names.hpp"
+
+namespace symshape::detail {
+namespace {
+
+constexpr Parameters::Item any_parameter[] = {{"_", true}};
+constexpr int64_t most_inputs_quoted = 8;
+
+void describe_count(Text& text, const Parameters& parameters) {
+  text << parameters.fewest;
+  if (parameters.most == SIZE_MAX) {
+    text << " or more";
+  } else if (parameters.most != parameters.fewest) {
+    text << " to " << parameters.most;
+  }
+}
+
+// Absent ones at the end do not count.
+size_t used_count(std::span<const ValueId> ids) {
+  size_t count = ids.size();
+  while (count > 0 && ids[count - 1] == none) --count;
+  return count;
+}
+
+bool has_unknown_dim(const TypeNode& type) {
+  for (const Expr dim : type.dims) {
+    if (!dim.known()) return true;
+  }
+  return false;
+}
+
+// Whether a later node might want the elements, and then the reason why they are missing.
+bool could_hold_sizes(const TypeNode& type) {
+  return type.dims.size() <= 2 &&
+         (type.dims.empty() || type.dims[0].constant().value_or(INT64_MAX) <= most_folded_elements(type.dtype));
+}
+
+}  // namespace
+
+constinit const Signature any_signature{nullptr, {any_parameter, 0, SIZE_MAX}, {any_parameter, 0, SIZE_MAX}, {}, true};
+
+Context::Context(Engine& engine, NodeId node, const Signature& signature)
+    : engine_(engine),
+      node_(engine.model.nodes[node]),
+      signature_(signature),
+      node_id_(node),
+      overruns_(engine.algebra.overruns()),
+      drafts_(engine.arena),
+      results_(engine.arena),
+      error_(engine.arena),
+      ignored_(engine.arena) {
+  check_arity();
+  drafts_.resize(node_.output_count);
+  for (size_t i = 0; i < drafts_.size(); ++i) drafts_[i].dtype = output_dtype(signature.outputs[i].text);
+}
+
+void Context::check_arity() {
+  const size_t inputs = used_count(engine_.model.inputs_of(node_));
+  if (inputs > signature_.inputs.most || node_.input_count < signature_.inputs.fewest) {
+    describe_count(fail() << "the number of inputs is " << inputs << ", but must be ", signature_.inputs);
+  }
+  const size_t outputs = used_count(engine_.model.outputs_of(node_));
+  if (outputs > signature_.outputs.most || node_.output_count < signature_.outputs.fewest) {
+    describe_count(fail() << "the number of outputs is " << outputs << ", but must be ", signature_.outputs);
+  }
+  for (size_t i = 0; i < signature_.inputs.fewest; ++i) {
+    const Input operand = input(static_cast<int64_t>(i));
+    if (!operand && !signature_.inputs[i].optional) operand.fail() << "is required";
+  }
+}
+
+DataType Context::output_dtype(std::string_view choices) {
+  while (!choices.empty()) {
+    const std::string_view choice = take_until(choices, '|');
+    const std::string_view rest = slice(choice, 1);
+    if (choice == "$") {
+      for (int64_t i = 0; i < input_count(); ++i) {
+        if (input(i).dtype() != DataType::unknown) return input(i).dtype();
+      }
+    } else if (choice.starts_with('$')) {
+      if (const Input source = input(parse_integer(rest).value_or(0))) return source.dtype();
+    } else if (choice.starts_with('@')) {
+      const int64_t number = choices.empty() ? integer(rest) : integer(rest, default_integer(rest));
+      if (number > 0 && number <= INT32_MAX) return static_cast<DataType>(number);
+      if (number != 0 || choices.empty()) fail() << "attribute '" << rest << "' is no element type: " << number;
+    } else if (choice != "_") {
+      return data_type_named(choice);
+    }
+  }
+  return DataType::unknown;
+}
+
+Input Context::input(int64_t index) {
+  const std::span<const ValueId> ids = engine_.model.inputs_of(node_);
+  const ValueId id = index >= 0 && index < input_count() ? ids[static_cast<size_t>(index)] : none;
+  return {*this, id == none ? nullptr : engine_.values[id], index, {}};
+}
+
+Text& Context::fail() {
+  if (state_ != State::usable) {
+    ignored_.truncate(0);
+    return ignored_;
+  }
+  state_ = State::failed;
+  return error_;
+}
+
+bool Context::check(bool holds, std::string_view expected) {
+  if (!holds) fail() << expected;
+  return holds;
+}
+
+void Context::blame(Reason reason, std::string_view text) {
+  if (!usable() || !blamed_.text.empty()) return;
+  blamed_ = {reason, node_id_, text};
+  if (reason == Reason::undecided) engine_.note_undecided();
+}
+
+void Context::give_up(Reason reason, std::string_view text) {
+  blame(reason, text);
+  give_up();
+}
+
+void Context::give_up() {
+  if (state_ == State::usable) state_ = State::given_up;
+}
+
+// Every output asks, and a node may have as many inputs.
+GapId Context::inherited_gap() {
+  if (!inherited_gap_) inherited_gap_ = find_inherited_gap();
+  return *inherited_gap_;
+}
+
+GapId Context::find_inherited_gap() const {
+  GapId of_contents = none;
+  for (const ValueId id : engine_.model.inputs_of(node_)) {
+    const Known* known = id == none ? nullptr : engine_.values[id];
+    if (!known || known->gap == none) continue;
+    if (!known->type->exact) return known->gap;
+    if (of_contents == none) of_contents = known->gap;
+  }
+  return of_contents;
+}
+
+GapId Context::gap() {
+  if (gap_ != none) return gap_;
+  if (algebra().overruns() != overruns_ && blamed_.text.empty()) {
+    blamed_ = {Reason::limit, node_id_, "its formula is past the limit on terms or size"};
+  }
+  if (!blamed_.text.empty()) return gap_ = engine_.add_gap(blamed_.reason, node_id_, blamed_.text);
+
+  const Known* operand = input(unknown_operand_).known();
+  gap_ = operand ? operand->gap : inherited_gap();
+  if (gap_ != none) return gap_;
+  Text text(engine_.arena);
+  text << "depends on the contents of ";
+  if (operand) {
+    const ValueId id = engine_.model.inputs_of(node_)[static_cast<size_t>(unknown_operand_)];
+    text << '\'' << abridged(engine_.model.values[id].name) << '\'';
+  } else {
+    describe_operator(text << "the inputs of ", engine_.model.operators[node_.op]);
+  }
+  return gap_ = engine_.add_gap(Reason::contents, node_id_, text.keep());
+}
+
+Expr Context::opaque(Operand low, Operand high) {
+  if (!usable()) return {};
+  const Expr least = algebra().expr(low);
+  const Expr most = algebra().expr(high);
+  if (proves(equal(least, most))) return most;
+  // Unless an operand or a limit is to blame, the size is this node's own doing, whatever gaps its inputs have.
+  if (unknown_operand_ < 0 && blamed_.text.empty() && algebra().overruns() == overruns_) {
+    Text text(engine_.arena);
+    describe_operator(text << "depends on the contents of the input of ", engine_.model.operators[node_.op]);
+    blame(Reason::contents, text.keep());
+  }
+  return engine_.add_opaque({node_id_, gap()}, least, most);
+}
+
+std::span<const Known* const> Context::finish() {
+  if (state_ == State::failed) report_error();
+  const std::span<const ValueId> ids = engine_.model.outputs_of(node_);
+  for (size_t i = 0; i < drafts_.size(); ++i) {
+    results_.push_back(ids[i] == none ? &unknown_type.plain : finish_output(drafts_[i]));
+  }
+  return results_;
+}
+
+const Known* Context::finish_output(const Output::Draft& draft) {
+  const TypeNode* type = draft.shape;
+  if (!type || (!draft.is_whole && !type->has_rank)) {
+    type = draft.dtype == DataType::unknown ? &unknown_type : types().unranked(draft.dtype);
+  } else if (!draft.is_whole && (type->dtype != draft.dtype || type->kind != TypeKind::tensor)) {
+    type = types().tensor(draft.dtype, type->dims);
+  }
+
+  GapId cause = draft.gap;
+  if (type->exact) {
+    if (cause == none && !draft.is_whole && could_hold_sizes(*type)) {
+      const bool lost_here = gap_ != none || !blamed_.text.empty() || algebra().overruns() != overruns_;
+      cause = lost_here ? gap() : inherited_gap();
+    }
+    return engine_.known(type, draft.contents, cause);
+  }
+
+  if (has_unknown_dim(*type)) {
+    type = types().with_dims(
+        type, [&](Expr dim, size_t) { return dim.known() ? dim : engine_.add_opaque({node_id_, gap()}, {}, {}); });
+  }
+  // Each node that leaves something unknown is reported in its own name.
+  if (cause == none && gap() != inherited_gap()) make_unrepeatable();
+  return engine_.known(type, draft.contents, cause == none ? gap() : cause);
+}
+
+void Context::report_error() {
+  const ModelData& model = engine_.model;
+  Text text(engine_.arena);
+  describe_node(text, model, node_id_);
+  describe_operator(text << " (", model.operators[node_.op]);
+  text << ", opset " << opset() << ')';
+  if (engine_.call) describe_node(text << ", called by ", model, engine_.site_of(node_id_));
+  text << ": " << error_.view();
+  for (int64_t i = 0; i < input_count() && i < most_inputs_quoted; ++i) {
+    text << (i == 0 ? "; inputs: " : ", ");
+    input(i) ? text << *engine_.polished(&input(i).type()) : text << "none";
+  }
+  if (input_count() > most_inputs_quoted) text << " and " << input_count() - most_inputs_quoted << " more";
+  engine_.add_error(node_id_, text);
+
+  gap_ = engine_.add_gap(Reason::error, node_id_, "its node has an error");
+  for (Output::Draft& draft : drafts_) draft = {draft.dtype, nullptr, false, nullptr, gap_};
+}
+
+}  // namespace symshape::detail

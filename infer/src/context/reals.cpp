@@ -1,0 +1,249 @@
+#include "context/reals.hpp"
+
+#include <cmath>
+
+#include "context/float_constants.hpp"
+
+namespace symshape::detail {
+namespace {
+
+constexpr size_t most_premises = 12;
+
+Element stored(Context& op, const Real& real) { return {{}, op.engine().arena.make<Real>(real)}; }
+
+Element lost_to_rounding(Context& op) {
+  op.blame(Reason::inexact_float, "depends on how floating-point arithmetic on a size rounds");
+  return {};
+}
+
+// The same number as a ratio. A constant whose denominator is too large gives none.
+Real as_ratio(Context& op, const Real& a, int most_bits) {
+  const std::optional<Fraction> fraction = a.is_symbolic() ? std::nullopt : exact_fraction(a.constant, most_bits);
+  return fraction ? Real{0, op.constant(fraction->numerator), op.constant(fraction->denominator)} : a;
+}
+
+// Longer fractions would leave too few bits for the size.
+int fraction_bits(DataType dtype) { return dtype == DataType::float64 ? 30 : 12; }
+
+int64_t exact_below(DataType dtype) { return int64_t{1} << (precision_of(dtype) - 1); }
+
+bool is_exact_ratio(const Real& a) { return a.is_symbolic() && a.is_exact; }
+
+void rely_on(Context& op, const Real& a) {
+  for (const Relation& premise : a.premises) op.assume(Assumption::Kind::exact_float, premise);
+}
+
+// Stores a result that rests on the operands' premises. While its numerator has a bit to spare, a ratio with a power of
+// two below is exact, and any other is too far from a whole number to be rounded onto one.
+Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Clause second = {}) {
+  if (!result.numerator.known() || !result.denominator.known()) return {};
+  const int64_t bound = exact_below(dtype);
+  const Interval range = op.algebra().interval(result.numerator);
+  const bool may_be_large = range.high >= bound;
+  const bool may_be_small = range.low <= -bound && !op.proves(at_least(result.numerator, 0));
+  // Half-precision types run out of bits at sizes that are in everyday use.
+  if (range.low >= bound || range.high <= -bound || ((may_be_large || may_be_small) && precision_of(dtype) < 24)) {
+    return lost_to_rounding(op);
+  }
+  Vec<Relation> premises(op.engine().arena, first);
+  const auto add = [&](Relation premise) {
+    if (!premises.contains(premise)) premises.push_back(premise);
+  };
+  for (const Relation& premise : second) add(premise);
+  if (may_be_large) add(at_most(result.numerator, bound - 1));
+  if (may_be_small) add(at_least(result.numerator, 1 - bound));
+  if (premises.size() > most_premises) return lost_to_rounding(op);
+  result.premises = op.engine().arena.copy(premises.view());
+  return stored(op, result);
+}
+
+// What one correctly rounded division gives.
+Real quotient(Context& op, Expr numerator, Expr denominator) {
+  if (op.proves(less(denominator, 0))) return quotient(op, -numerator, -denominator);
+  if (!op.proves(greater(denominator, 0))) return {};
+  const int64_t size = denominator.constant().value_or(1);
+  const int64_t twos = size & -size;
+  const Expr whole = op.algebra().exact_quotient(numerator, floor_div(denominator, twos));
+  return whole.known() ? Real{0, whole, op.constant(twos)} : Real{0, numerator, denominator, false};
+}
+
+// Multiplies or divides by a constant such as 0.7f, read as the fraction that it was rounded from.
+Element scale_by(Context& op, const Real& a, double factor, bool divides, DataType dtype) {
+  const std::optional<Fraction> meant = intended_fraction(factor, dtype);
+  if (!meant || meant->numerator == 0) return lost_to_rounding(op);
+  const auto p = static_cast<double>(meant->numerator);
+  const double error = std::fma(factor, static_cast<double>(meant->denominator), -p) / p * (divides ? -1 : 1);
+  // An error of a quarter of the last place cannot move a whole number to its neighbour.
+  const double harmless = std::ldexp(1 - 0x1p-20, -precision_of(dtype) - 1);
+  const int64_t sign = meant->numerator < 0 ? -1 : 1;
+  const int64_t above = divides ? sign * meant->denominator : meant->numerator;
+  const int64_t below = divides ? sign * meant->numerator : meant->denominator;
+  const Real result{0, a.numerator * above, a.denominator * below, false, error >= -harmless, error <= harmless};
+  return finish_ratio(op, result, dtype, a.premises);
+}
+
+// Scaling by a power of two commutes with rounding.
+Element rescale_rounded(Context& op, Real a, double factor, DataType dtype) {
+  int exponent = 0;
+  const std::optional<Fraction> fraction = exact_fraction(factor, fraction_bits(dtype));
+  if (!fraction || std::fabs(std::frexp(factor, &exponent)) != 0.5) return lost_to_rounding(op);
+  a.numerator = a.numerator * fraction->numerator;
+  a.denominator = a.denominator * fraction->denominator;
+  return finish_ratio(op, a, dtype, a.premises);
+}
+
+Element multiply_reals(Context& op, const Real& a, const Real& b, bool divides, DataType dtype) {
+  if (!a.is_symbolic() && !divides) return multiply_reals(op, b, a, false, dtype);
+  if (!a.is_exact && !b.is_symbolic() && b.constant != 0) {
+    return rescale_rounded(op, a, divides ? 1 / b.constant : b.constant, dtype);
+  }
+  const Real x = as_ratio(op, a, fraction_bits(dtype));
+  const Real y = as_ratio(op, b, fraction_bits(dtype));
+  if (is_exact_ratio(x) && !y.is_symbolic()) return scale_by(op, x, y.constant, divides, dtype);
+  if (!is_exact_ratio(x) || !is_exact_ratio(y)) return lost_to_rounding(op);
+  const Real result = divides ? quotient(op, x.numerator * y.denominator, x.denominator * y.numerator)
+                              : Real{0, x.numerator * y.numerator, x.denominator * y.denominator};
+  return finish_ratio(op, result, dtype, x.premises, y.premises);
+}
+
+// Two exact ratios over one denominator.
+struct Aligned {
+  Expr a;
+  Expr b;
+  Expr denominator;
+};
+
+Aligned align(Context& op, const Real& a, const Real& b, int most_bits) {
+  const Real x = as_ratio(op, a, most_bits);
+  const Real y = as_ratio(op, b, most_bits);
+  if (!is_exact_ratio(x) || !is_exact_ratio(y)) return {};
+  const Expr common = max(x.denominator, y.denominator);
+  return {x.numerator * floor_div(common, x.denominator), y.numerator * floor_div(common, y.denominator), common};
+}
+
+enum class Direction : uint8_t { down, up, toward_zero, nearest };
+
+Expr round_ratio(Context& op, const Real& a, Direction direction) {
+  const Expr n = a.numerator;
+  const Expr d = a.denominator;
+  if (!a.never_under || !a.never_over) {
+    const bool is_positive = op.proves(at_least(n, 0));
+    const bool is_negative = op.proves(at_most(n, 0));
+    const Direction inward = is_positive ? Direction::down : Direction::up;
+    const bool shrinks = direction == Direction::toward_zero || ((is_positive || is_negative) && direction == inward);
+    const bool grows = !shrinks && direction != Direction::nearest && (is_positive || is_negative);
+    if (!(shrinks && a.never_under) && !(grows && a.never_over)) return lost_to_rounding(op).integer;
+  }
+  if (direction == Direction::down) return floor_div(n, d);
+  if (direction == Direction::up) return ceil_div(n, d);
+  if (direction == Direction::toward_zero) return op.algebra().truncating_div(n, d);
+  const Expr half_up = floor_div(2 * n + d, 2 * d);
+  return half_up - op.algebra().indicator(equal(mod(2 * n + d, 2 * d), 0)) * mod(half_up, 2);
+}
+
+// Clip's default bounds are such numbers. No size reaches them.
+bool is_beyond_sizes(const Real& a) { return !a.is_symbolic() && std::fabs(a.constant) >= 0x1p63; }
+
+}  // namespace
+
+Element real_constant(Context& op, double value) { return stored(op, {value}); }
+
+Element real_from_integer(Context& op, Expr value, DataType dtype) {
+  if (const std::optional<int64_t> number = value.constant()) {
+    const auto wide = static_cast<double>(*number);
+    return real_constant(op, round_to(dtype, dtype == DataType::float32 ? static_cast<float>(*number) : wide));
+  }
+  return finish_ratio(op, {0, value, op.constant(1)}, dtype, {});
+}
+
+Element convert_real(Context& op, const Real& a, DataType dtype) {
+  if (!a.is_symbolic()) return real_constant(op, round_to(dtype, a.constant));
+  if (!a.is_exact && precision_of(dtype) < 24) return lost_to_rounding(op);
+  return finish_ratio(op, a, dtype, a.premises);
+}
+
+Element apply_to_real(Context& op, Unary kind, const Real& a, DataType dtype) {
+  if (!a.is_symbolic()) {
+    const std::optional<double> result = fold_constant(kind, a.constant, dtype);
+    return result ? real_constant(op, *result) : Element();
+  }
+  const auto whole = [&](Direction direction) {
+    return finish_ratio(op, {0, round_ratio(op, a, direction), op.constant(1)}, dtype, a.premises);
+  };
+  Real result = a;
+  result.numerator = apply(op.algebra(), kind, a.numerator);
+  switch (kind) {
+    case Unary::floor: return whole(Direction::down);
+    case Unary::ceil: return whole(Direction::up);
+    case Unary::round: {
+      // Ties lie half as far apart as whole numbers, so they take one more bit.
+      const Element twice = a.is_exact ? Element{{}, &a} : rescale_rounded(op, a, 2, dtype);
+      if (!twice.real) return twice;
+      return finish_ratio(op, {0, round_ratio(op, a, Direction::nearest), op.constant(1)}, dtype, twice.real->premises);
+    }
+    case Unary::reciprocal: return multiply_reals(op, {1}, a, true, dtype);
+    case Unary::sign: return finish_ratio(op, {0, result.numerator, op.constant(1)}, dtype, a.premises);
+    case Unary::negate:
+    case Unary::abs:
+    case Unary::relu: return finish_ratio(op, result, dtype, a.premises);
+    default: return lost_to_rounding(op);
+  }
+}
+
+Element apply_to_reals(Context& op, Binary kind, const Real& a, const Real& b, DataType dtype) {
+  if (!a.is_symbolic() && !b.is_symbolic()) {
+    const std::optional<double> result = fold_constants(kind, a.constant, b.constant, dtype);
+    if (!result) return lost_to_rounding(op);
+    return is_comparison(kind) ? Element{op.constant(*result != 0)} : real_constant(op, *result);
+  }
+  if (kind == Binary::multiply || kind == Binary::divide)
+    return multiply_reals(op, a, b, kind == Binary::divide, dtype);
+  if (kind == Binary::power && whole_number(op, b).is(1)) return {{}, &a};
+  if (kind == Binary::power && whole_number(op, b).is(2)) return multiply_reals(op, a, a, false, dtype);
+  if ((kind == Binary::min || kind == Binary::max) && (is_beyond_sizes(a) || is_beyond_sizes(b))) {
+    const bool a_is_less = is_beyond_sizes(a) ? a.constant < 0 : b.constant > 0;
+    return {{}, a_is_less == (kind == Binary::min) ? &a : &b};
+  }
+
+  const Aligned both = align(op, a, b, is_comparison(kind) ? 40 : fraction_bits(dtype));
+  if (!both.denominator.known() || kind == Binary::power || kind > Binary::greater_or_equal)
+    return lost_to_rounding(op);
+  const Expr result = apply(op.algebra(), kind, both.a, both.b);
+  if (!is_comparison(kind)) return finish_ratio(op, {0, result, both.denominator}, dtype, a.premises, b.premises);
+  rely_on(op, a);
+  rely_on(op, b);
+  return {result};
+}
+
+Element choose_real(Context& op, Expr condition, const Real& if_true, const Real& if_false, DataType dtype) {
+  const Aligned both = align(op, if_true, if_false, fraction_bits(dtype));
+  const Real result{0, op.algebra().select(condition, both.a, both.b), both.denominator};
+  return finish_ratio(op, result, dtype, if_true.premises, if_false.premises);
+}
+
+Expr truncate_real(Context& op, const Real& a) {
+  if (!a.is_symbolic()) return std::fabs(a.constant) < 0x1p63 ? op.constant(static_cast<int64_t>(a.constant)) : Expr();
+  const Expr result = round_ratio(op, a, Direction::toward_zero);
+  if (result.known()) rely_on(op, a);
+  return result;
+}
+
+Expr whole_number(Context& op, const Real& a) {
+  return !a.is_symbolic() && a.constant == std::floor(a.constant) ? truncate_real(op, a) : Expr();
+}
+
+Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype) {
+  if (!scale.real) return {};
+  const Expr factor = whole_number(op, *scale.real);
+  if (factor.is(1)) return size;
+  const Expr whole = size * factor;
+  if (const Interval range = op.algebra().rough_interval(whole); range.low >= 0 && range.low < exact_below(dtype)) {
+    // The usual case, in short: the product is whole, and exact while it fits.
+    op.assume(Assumption::Kind::exact_float, at_most(whole, exact_below(dtype) - 1));
+    return whole;
+  }
+  const Element product = apply(op, Binary::multiply, real_from_integer(op, size, dtype), scale, dtype);
+  return product.real ? truncate_real(op, *product.real) : Expr();
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,42 @@
+// Floating-point elements. Constants fold as a runtime computes them. A symbolic one is a ratio of formulas, which
+// survives exact operations, and then one rounding before it becomes a whole number again.
+#pragma once
+
+#include "context/element_math.hpp"
+
+namespace symshape::detail {
+
+struct Real {
+  double constant = 0;
+
+  // Known if the number is symbolic. The denominator is positive, and a power of two if the ratio is exact.
+  Expr numerator = {};
+  Expr denominator = {};
+  bool is_exact = true;
+  // Whether a ratio that is a whole number cannot have been rounded to below it, or above it, in magnitude.
+  bool never_under = true;
+  bool never_over = true;
+  // Bounds on sizes under which all this holds. They are listed as assumptions once a size comes of it.
+  Clause premises = {};
+
+  bool is_symbolic() const { return numerator.known(); }
+};
+
+/// The value must be representable in the element's type.
+Element real_constant(Context& op, double value);
+Element real_from_integer(Context& op, Expr value, DataType dtype);
+Element convert_real(Context& op, const Real& a, DataType dtype);
+
+Element apply_to_real(Context& op, Unary kind, const Real& a, DataType dtype);
+Element apply_to_reals(Context& op, Binary kind, const Real& a, const Real& b, DataType dtype);
+Element choose_real(Context& op, Expr condition, const Real& if_true, const Real& if_false, DataType dtype);
+
+/// Rounds toward zero.
+Expr truncate_real(Context& op, const Real& a);
+/// Unknown unless it is a constant without a fraction.
+Expr whole_number(Context& op, const Real& a);
+
+/// `floor(size * scale)` in the scale's type, as resizing computes it.
+Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype = DataType::float32);
+
+}  // namespace symshape::detail

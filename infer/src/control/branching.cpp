@@ -1,0 +1,93 @@
+// If.
+#include "control/subgraph.hpp"
+#include "registry/families.hpp"
+
+namespace symshape::detail {
+namespace {
+
+struct Branch {
+  Subgraph graph;
+  Relation condition;
+  Knowns results;
+};
+
+void take_branch(Context& op, const Subgraph& branch) {
+  const size_t errors = op.engine().findings.error_count;
+  if (!branch.run()) return;
+  if (op.engine().findings.error_count > errors) branch.give_up();
+  for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(branch.output(i));
+}
+
+// Where this branch's facts make a dim equal to the other branch's, that spelling holds for both.
+void adopt_spellings(Context& op, Knowns& results, const Knowns& others, SymbolId first_inner) {
+  for (int64_t i = 0; i < results.size() && i < others.size(); ++i) {
+    const Known* own = results[i];
+    const std::span<const Expr> dims = innermost(*others[i]->type).dims;
+    if (innermost(*own->type).dims.size() != dims.size()) continue;
+    const TypeNode* type = op.types().with_dims(own->type, [&](Expr dim, size_t axis) {
+      const Expr other = dims[axis];
+      return dim != other && !op.algebra().mentions_since(other, first_inner) && op.proves(equal(dim, other)) ? other
+                                                                                                              : dim;
+    });
+    results[i] = op.engine().known(type, own->contents, own->gap);
+  }
+}
+
+// False if no successful run takes the branch.
+bool try_branch(Context& op, Branch& branch, const Knowns& others, SymbolId first_inner) {
+  {
+    Scope scope(op.engine());
+    const bool is_reached = scope.assume(branch.condition);
+    if (is_reached && !branch.graph.run()) return true;
+    if (is_reached && !scope.failed()) {
+      branch.results = branch.graph.outputs();
+      adopt_spellings(op, branch.results, others, first_inner);
+      return true;
+    }
+    const std::string_view error = scope.first_error();
+    scope.discard();
+    if (is_reached) branch.graph.warn_of_failure(error);
+  }
+  op.require({negation(branch.condition)}, "neither branch can run");
+  return false;
+}
+
+void if_node(Context& op) {
+  Engine& engine = op.engine();
+  const Expr condition = control_value(op.input(0), DataType::boolean);
+  const Knowns nothing = op.list<const Known*>();
+  Branch yes{{op, "then_branch", 0, op.output_count()}, unequal(condition, 0), nothing};
+  Branch no{{op, "else_branch", 0, op.output_count()}, equal(condition, 0), nothing};
+  if (!op.usable()) return;
+  if (op.proves(yes.condition)) return take_branch(op, yes.graph);
+
+  const auto first_inner = static_cast<SymbolId>(op.algebra().symbol_count());
+  const size_t first_requirement = engine.findings.requirements.size();
+  if (op.proves(no.condition) || !try_branch(op, yes, nothing, first_inner)) return take_branch(op, no.graph);
+  const size_t end_requirement = engine.findings.requirements.size();
+  if (!try_branch(op, no, yes.results, first_inner)) {
+    // The first branch always runs after all, so its symbols have values outside it.
+    Scope::make_certain(engine, first_requirement, end_requirement, !condition.known());
+    for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(yes.results[i]);
+    return;
+  }
+  if (!op.usable()) return;
+  if (Scope again(engine); again.assume(yes.condition)) {
+    again.recall(first_requirement, end_requirement);
+    adopt_spellings(op, yes.results, no.results, first_inner);
+  }
+
+  Join join(op, condition.known() ? op.algebra().indicator(yes.condition) : Expr(), first_inner, "the branches of If");
+  for (int64_t i = 0; i < op.output_count() && op.usable(); ++i)
+    op.output(i).set(join.of(yes.results[i], no.results[i]));
+}
+
+constexpr Row branching_rows[] = {
+    {"If", 1, latest, "cond -> _+", "then_branch:graph else_branch:graph", if_node},
+};
+
+}  // namespace
+
+constinit const Family branching_rules{onnx_domain, branching_rows};
+
+}  // namespace symshape::detail

@@ -1,0 +1,305 @@
+#include "control/recurrence.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// A loop and those inside it get this many passes in all before it starts from what changed earlier.
+constexpr uint32_t careful_passes = 32;
+// After this many passes in a row every number is taken to change, or a chain of N would take N passes.
+constexpr uint32_t patient_passes = 8;
+constexpr int64_t most_unrolled_trips = 64;
+constexpr int64_t most_unrolled_numbers = 16;
+constexpr int64_t most_unrolled_requirements = 256;  // over all trips
+constexpr int64_t most_restated_requirements = 64;
+
+bool is_unwrapped(const TypeNode& state, const TypeNode& result) {
+  return state.kind == TypeKind::optional && result.kind != TypeKind::optional && result.kind != TypeKind::unknown;
+}
+
+}  // namespace
+
+Recurrence::Recurrence(Context& op, const Subgraph& body, const Knowns& initial, int64_t first_input,
+                       int64_t first_output)
+    : op_(op),
+      algebra_(op.algebra()),
+      body_(body),
+      initial_(initial),
+      first_input_(first_input),
+      first_output_(first_output),
+      own_nest_{HashTable<LoopHistory*>(op.engine().arena)},
+      states_(op.list<State>()),
+      requirements_(op.list<RequirementRecord>()) {
+  Engine& engine = op.engine();
+  if (!engine.loop_nest) {
+    engine.loop_nest = &own_nest_;
+    return;
+  }
+  const uint64_t hash = mix(0, uint64_t{body.id()});
+  if (const auto* found =
+          engine.loop_nest->histories.find(hash, [&](const LoopHistory* h) { return h->body == body.id(); })) {
+    history_ = *found;
+  } else if (LoopHistory* made = engine.arena.make<LoopHistory>(body.id())) {
+    engine.loop_nest->histories.insert(hash, history_ = made);
+  }
+}
+
+Recurrence::~Recurrence() {
+  if (op_.engine().loop_nest == &own_nest_) op_.engine().loop_nest = nullptr;
+}
+
+bool Recurrence::is_hurried() const { return history_->passes >= careful_passes; }
+
+bool Recurrence::is_invariant(Expr expr) const { return expr.known() && !algebra_.mentions_since(expr, first_inner_); }
+
+Expr Recurrence::at(Expr expr, Operand iteration) const {
+  if (!expr.known() || is_invariant(expr)) return expr;
+  // The iteration number is the first symbol of the scope.
+  if (algebra_.as_symbol(iteration_) != first_inner_ || algebra_.mentions_since(expr, first_inner_ + 1)) return {};
+  return algebra_.substitute(expr, first_inner_, algebra_.expr(iteration));
+}
+
+GapId Recurrence::changing_gap() {
+  if (changing_gap_ == none) {
+    changing_gap_ = op_.engine().add_gap(Reason::control_flow, op_.node_id(), "changes from one iteration to the next");
+  }
+  return changing_gap_;
+}
+
+Expr Recurrence::start(const Scope& scope, Expr most_trips) {
+  first_inner_ = scope.first_symbol();
+  iteration_ = opaque_size(op_, changing_gap(), op_.constant(0), most_trips - 1);
+  next_bit_ = 0;
+  states_.resize(0);
+  states_.resize(initial_.size());
+  for (int64_t i = 0; i < states_.size(); ++i) reset(states_[i], initial_[i]);
+  return iteration_;
+}
+
+void Recurrence::reset(State& state, const Known* initial) {
+  const Dims numbers = numbers_of(op_, initial, *initial->type);
+  state.initial = initial;
+  state.form = initial->type;
+  state.gap = type_gap(initial);
+  state.numbers = op_.engine().arena.make_array<Number>(numbers.view().size());
+  int64_t place = 0;
+  for (Number& number : state.numbers) {
+    const Expr value = numbers[place];
+    number = {value, value, {}, value.known() ? Stage::constant : Stage::arbitrary, uint64_t{1} << next_bit_++ % 64};
+    if (is_hurried() && (history_->changing & number.bit)) weaken(state, place, false);
+    ++place;
+  }
+}
+
+void Recurrence::solve(const Scope& scope) {
+  Engine& engine = op_.engine();
+  for (uint32_t passes = 1;; ++passes) {
+    for (int64_t i = 0; i < states_.size(); ++i) {
+      State& state = states_[i];
+      Dims numbers = op_.dims();
+      GapId gap = state.gap;
+      for (const Number& number : state.numbers) {
+        if (passes == patient_passes) weaken(state, &number - state.numbers.data(), false);
+        if (gap == none && number.current != number.initial) gap = changing_gap();
+        numbers.push_back(number.current);
+      }
+      body_.set_input(first_input_ + i, described_by(op_, numbers, state.form, gap));
+    }
+    Scope pass(engine);
+    const uint32_t earlier_passes = engine.loop_nest->passes++;
+    if (!body_.run() || pass.failed()) return;
+    history_->passes += engine.loop_nest->passes - earlier_passes;
+    bool holds = true;
+    for (int64_t i = 0; i < states_.size(); ++i) holds = advance(states_[i], body_.output(first_output_ + i)) && holds;
+    if (holds) break;
+    pass.discard();
+  }
+
+  requirements_.resize(0);
+  for (const RequirementRecord& record : engine.findings.requirements.view().subspan(scope.first_requirement())) {
+    bool varies = false;
+    for (const Relation& relation : record.clause) varies = varies || !is_invariant(relation.value);
+    if (varies && scope.binds_outside(record) && requirements_.size() < most_restated_requirements) {
+      requirements_.push_back(record);
+    }
+  }
+}
+
+// Whether the body's result is what the hypotheses say of the next iteration. If not, it weakens them.
+bool Recurrence::advance(State& state, const Known* result) {
+  bool holds = true;
+  if (!state.is_realigned && !length_of(result).is(0)) {
+    const Known* initial = aligned(op_, state.initial, without_symbols_since(op_, result->type, first_inner_));
+    holds = initial->type == state.initial->type;
+    state.is_realigned = !holds;
+    if (!holds) reset(state, initial);
+  }
+  const Known* next = aligned(op_, result, state.form);
+  const TypeNode* form = common_type(op_, state.form, next->type);
+  if (state.gap == none) state.gap = type_gap(next);
+  if (innermost(*state.form).has_rank && !innermost(*form).has_rank) {
+    holds = false;
+    if (innermost(*next->type).has_rank) {
+      state.gap =
+          op_.engine().add_gap(Reason::undecided, op_.node_id(), "its rank changes from one iteration to the next");
+    }
+  }
+  state.form = form;
+  const Dims numbers = numbers_of(op_, next, *form);
+  if (numbers.view().size() < state.numbers.size()) {
+    holds = false;
+    state.numbers = state.numbers.first(numbers.view().size());
+  }
+
+  int64_t place = 0;
+  for (Number& number : state.numbers) {
+    number.next = numbers[place];
+    if (number.stage != Stage::arbitrary && !runs_once()) {
+      const Expr expected = at(number.current, iteration_ + 1);
+      if (!expected.known() || (expected != number.next && !op_.proves(equal(expected, number.next)))) {
+        holds = false;
+        history_->changing |= number.bit;
+        weaken(state, place, !is_hurried());
+      }
+    }
+    ++place;
+  }
+  return holds;
+}
+
+void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
+  Number& number = state.numbers[static_cast<size_t>(place)];
+  if (number.stage == Stage::arbitrary) return;
+  const bool has_symbol = is_size(*state.form, place);
+  Expr guess;
+  if (may_guess && number.stage == Stage::constant && (has_symbol || !state.form->is_container())) {
+    const Expr earlier = at(number.next, iteration_ - 1);
+    if (is_invariant(number.next)) {
+      guess = number.initial + (number.next - number.initial) * iteration_;
+    } else if (earlier.known()) {
+      guess = algebra_.select(algebra_.indicator(greater(iteration_, 0)), earlier, number.initial);
+    }
+  }
+  const bool is_guessed = guess.known() && !is_invariant(guess);
+  number.stage = is_guessed ? Stage::formula : Stage::arbitrary;
+  number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, changing_gap(), {}, {}) : Expr();
+}
+
+Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
+  for (const Binding& binding : moment.bindings) expr = algebra_.substitute(expr, binding.symbol, binding.value);
+  return at(expr, moment.iteration);
+}
+
+void Recurrence::restate(const RequirementRecord& record, const Moment& moment) {
+  Vec<Relation> clause(op_.engine().arena);
+  for (const Relation& relation : record.clause) {
+    const Expr value = at_moment(relation.value, moment);
+    if (!value.known()) return;
+    clause.push_back({value, relation.kind});
+  }
+  if (!moment.iteration.is_closed() || !op_.usable() || op_.engine().require(record.node, clause)) return;
+  describe_node(op_.fail() << "in iteration " << moment.iteration << ", the sizes do not suit ", op_.engine().model,
+                record.node);
+}
+
+void Recurrence::conclude(Expr trips) {
+  for (const RequirementRecord& record : requirements_) {
+    for (const Expr iteration : {op_.constant(0), trips - 1}) restate(record, {iteration, {}});
+  }
+  if (const int64_t count = trips.constant().value_or(INT64_MAX); count <= most_unrolled_trips) unroll(count);
+}
+
+// Follows the arbitrary numbers from one iteration to the next, and requires of each what the body does.
+void Recurrence::unroll(int64_t trips) {
+  List<Binding> bindings = op_.list<Binding>();
+  for (const State& state : states_) {
+    for (Number& number : state.numbers) {
+      const std::optional<SymbolId> symbol = algebra_.as_symbol(number.current);
+      if (number.stage != Stage::arbitrary || !symbol || bindings.size() == most_unrolled_numbers) continue;
+      bindings.push_back({*symbol, number.initial, &number});
+    }
+  }
+  const bool restates = trips * requirements_.size() <= most_unrolled_requirements;
+  for (int64_t i = 0; i < trips && op_.usable(); ++i) {
+    const Moment moment{op_.constant(i), bindings.view()};
+    for (int64_t k = 0; restates && k < requirements_.size(); ++k) restate(requirements_[k], moment);
+    for (const Binding& binding : bindings) binding.number->last = at_moment(binding.number->next, moment);
+    for (Binding& binding : bindings) binding.value = binding.number->last;
+  }
+}
+
+Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, GapId cause) {
+  // A hypothesis may have been simplified by facts that hold only if the body runs.
+  if (!runs_once() && number.initial.known() && at(number.current, 0) == number.initial)
+    return at(number.current, trips);
+  const Expr step = number.next - number.current;
+  if (is_invariant(step)) return number.initial + step * trips;
+  if (const Expr last = at(number.next, trips - 1); last.known()) {
+    if (op_.proves(at_least(trips, 1))) return last;
+    if (number.initial.known()) return algebra_.select(algebra_.indicator(at_least(trips, 1)), last, number.initial);
+  }
+  if (number.last.known()) return number.last;
+  if (!is_size || !number.next.known()) return {};
+
+  Expr low = algebra_.lower_bound(number.next, first_inner_);
+  Expr high = algebra_.upper_bound(number.next, first_inner_);
+  if (!op_.proves(at_least(trips, 1))) {
+    low = min(low, number.initial);
+    high = max(high, number.initial);
+  }
+  if (op_.proves(at_least(step, 0))) low = number.initial;
+  if (op_.proves(at_most(step, 0))) high = number.initial;
+  if (!high.known()) high = number.initial + algebra_.upper_bound(step, first_inner_) * trips;
+  return opaque_size(op_, cause == none ? changing_gap() : cause, low, high);
+}
+
+const Known* Recurrence::final_state(int64_t index, Expr trips) {
+  const State& state = states_[index];
+  const Known* result = body_.output(first_output_ + index);
+  const bool has_run = op_.proves(at_least(trips, 1));
+  const bool was_wrapped = is_unwrapped(*state.form, *result->type);
+  Dims numbers = op_.dims();
+  const TypeNode* form = state.form;
+  if (has_run && (was_wrapped || (result->type->has_rank && !form->has_rank))) {
+    // Only the last iteration's result counts.
+    form = result->type;
+    for (const Expr next : numbers_of(op_, result, *form)) {
+      numbers.push_back(final_number({{}, {}, next}, is_size(*form, numbers.size()), trips, state.gap));
+    }
+    return described_by(op_, numbers, form, state.gap);
+  }
+  // The initial numbers were read under the facts of a body that runs. After no trips, they are what they are out here.
+  const Dims given = numbers_of(op_, state.initial, *form);
+  for (const Number& number : state.numbers) {
+    const Expr initial = given[numbers.size()];
+    const Expr last = final_number(number, is_size(*form, numbers.size()), trips, state.gap);
+    const bool holds_anyway = has_run || !last.known() || !initial.known() || !number.initial.known() ||
+                              op_.proves(equal(initial, number.initial));
+    const Expr chosen = holds_anyway ? last : algebra_.select(algebra_.indicator(at_least(trips, 1)), last, initial);
+    const bool needs_symbol = last.known() && !chosen.known() && is_size(*form, numbers.size());
+    if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
+    numbers.push_back(needs_symbol ? opaque_size(op_, changing_gap(), {}, {}) : chosen);
+  }
+  return as_returned(index, described_by(op_, numbers, form, state.gap));
+}
+
+const Known* Recurrence::as_returned(int64_t index, const Known* state) const {
+  if (!is_unwrapped(*state->type, *body_.output(first_output_ + index)->type)) return state;
+  return op_.engine().known(state->type->element, nullptr, state->gap);
+}
+
+const Known* Recurrence::slice_type(const Known* slice, Expr trips) {
+  if (slice->type->is_container()) op_.fail() << "a scan output must be a tensor, but is " << *slice->type;
+  const GapId cause = type_gap(slice);
+  const TypeNode* type = op_.types().with_dims(slice->type, [&](Expr dim, size_t) {
+    if (is_invariant(dim)) return dim;
+    // All slices have one shape, so the first has it.
+    const Expr first = at(dim, 0);
+    op_.require({at_most(trips, 1), equal(first, at(dim, trips - 1))}, "a scan output must keep its shape");
+    if (first.known()) return first;
+    const Expr high = op_.proves(at_least(trips, 1)) ? algebra_.upper_bound(dim, first_inner_) : Expr();
+    return opaque_size(op_, cause == none ? changing_gap() : cause, {}, high);
+  });
+  return op_.engine().known(type, nullptr, cause);
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,114 @@
+// The state that a loop carries from one iteration to the next.
+//
+// Each number of the state (see numbers_of) has a hypothesis: a formula over the iteration number, which is right for
+// the first iteration. A pass over the body under the hypotheses either yields them again for the next iteration, which
+// proves them by induction, or is discarded, and those that failed are weakened.
+#pragma once
+
+#include "control/subgraph.hpp"
+
+namespace symshape::detail {
+
+/// What earlier visits found out about a nested loop. Without it, N levels could take 2**N passes.
+struct LoopHistory {
+  GraphId body = none;
+  uint32_t passes = 0;    // over its body, and over the bodies inside it
+  uint64_t changing = 0;  // a bit for each number of the state, modulo 64
+};
+
+/// An outermost loop, and all inside it.
+struct LoopNest {
+  HashTable<LoopHistory*> histories;
+  uint32_t passes = 0;
+};
+
+class Recurrence {
+ public:
+  /// The state lies among the body's inputs from `first_input` on, and among its outputs from `first_output` on.
+  Recurrence(Context& op, const Subgraph& body, const Knowns& initial, int64_t first_input, int64_t first_output);
+  Recurrence(const Recurrence&) = delete;
+  Recurrence& operator=(const Recurrence&) = delete;
+  ~Recurrence();
+
+  // Inside the scope of an iteration.
+  /// Starts afresh, and returns the iteration number. `most_trips` may be unknown.
+  Expr start(const Scope& scope, Expr most_trips);
+  /// Infers the body, whose other inputs are set, in a way that holds for every iteration. It stops at an error.
+  void solve(const Scope& scope);
+  /// Whether there have been so many passes that none should be spent on precision.
+  bool is_hurried() const;
+
+  /// Whether the formula is known, and the same in every iteration.
+  bool is_invariant(Expr expr) const;
+  /// The formula's value in that iteration. Unknown if it depends on more than the iteration number.
+  Expr at(Expr expr, Operand iteration) const;
+  Expr iteration() const { return iteration_; }
+  /// The cause of whatever differs between iterations.
+  GapId changing_gap();
+
+  // After that scope.
+  /// Requires of the first and the last iteration what the body requires of each, and unrolls a few trips.
+  void conclude(Expr trips);
+  const Known* final_state(int64_t index, Expr trips);
+  /// A state as the node gives it: an optional is plain if the body returns it so.
+  const Known* as_returned(int64_t index, const Known* state) const;
+  /// The type of each slice of a scan output, from what the body gives for it.
+  const Known* slice_type(const Known* slice, Expr trips);
+
+ private:
+  enum class Stage : uint8_t { constant, formula, arbitrary };
+  struct Number {
+    Expr initial;
+    Expr current;  // the hypothesis; if arbitrary, a symbol of its own or unknown
+    Expr next;     // what the last pass made of it
+    Stage stage = Stage::constant;
+    uint64_t bit = 0;  // in the history
+    Expr last = {};    // after the last iteration, if the loop was unrolled
+  };
+  struct State {
+    const Known* initial = &unknown_type.plain;
+    const TypeNode* form = &unknown_type;
+    std::span<Number> numbers;
+    GapId gap = none;
+    bool is_realigned = false;
+  };
+
+  struct Binding {
+    SymbolId symbol = 0;
+    Expr value;
+    Number* number = nullptr;
+  };
+  /// An iteration, and what arbitrary numbers are in it.
+  struct Moment {
+    Expr iteration;
+    std::span<const Binding> bindings;
+  };
+
+  /// With one trip at most, what holds for the first iteration needs no induction.
+  bool runs_once() const { return is_invariant(iteration_); }
+  Expr at_moment(Expr expr, const Moment& moment) const;
+  void restate(const RequirementRecord& record, const Moment& moment);
+  void reset(State& state, const Known* initial);
+  bool advance(State& state, const Known* result);
+  void weaken(State& state, int64_t place, bool may_guess);
+  void unroll(int64_t trips);
+  Expr final_number(const Number& number, bool is_size, Expr trips, GapId cause);
+
+  Context& op_;
+  Algebra& algebra_;
+  const Subgraph& body_;
+  const Knowns& initial_;
+  int64_t first_input_;
+  int64_t first_output_;
+  LoopNest own_nest_;
+  LoopHistory spare_history_;  // the outermost loop's
+  LoopHistory* history_ = &spare_history_;
+  List<State> states_;
+  List<RequirementRecord> requirements_;  // of the last pass, over the iteration number
+  Expr iteration_;
+  SymbolId first_inner_ = 0;
+  uint32_t next_bit_ = 0;
+  GapId changing_gap_ = none;
+};
+
+}  // namespace symshape::detail

@@ -1,0 +1,62 @@
+#include "engine/calls.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// Each reference searches them.
+constexpr size_t most_call_attributes = 256;
+
+AttributeId attribute_named(const ModelData& model, std::span<const AttributeId> attributes, std::string_view name) {
+  for (const AttributeId id : attributes) {
+    if (model.attributes[id].name == name) return id;
+  }
+  return none;
+}
+
+AttributeId resolve_in(const ModelData& model, const Call* call, AttributeId id) {
+  if (id == none || model.attributes[id].reference.empty()) return id;
+  if (!call) return none;
+  const std::string_view name = model.attributes[id].reference;
+  const AttributeId given = attribute_named(model, model.attributes_of(model.nodes[call->node]), name);
+  const AttributeId passed = resolve_in(model, call->outer, given);
+  if (passed != none) return passed;
+  return resolve_in(model, nullptr, attribute_named(model, model.functions[call->function].defaults, name));
+}
+
+}  // namespace
+
+AttributeId Engine::resolve(AttributeId attribute) const { return resolve_in(model, call, attribute); }
+
+void call_function(Context& op) {
+  Engine& engine = op.engine();
+  const ModelData& model = engine.model;
+  const Call call{op.node_id(), model.operators[model.nodes[op.node_id()].op].function, engine.call};
+  const GraphId body_id = model.functions[call.function].body;
+  const GraphRecord& body = model.graphs[body_id];
+  if (std::cmp_greater(op.input_count(), body.inputs.size()) ||
+      std::cmp_greater(op.output_count(), body.outputs.size())) {
+    op.fail() << "the function has only " << body.inputs.size() << " inputs and " << body.outputs.size() << " outputs";
+    return;
+  }
+
+  if (model.nodes[call.node].attribute_count > most_call_attributes ||
+      model.functions[call.function].defaults.size() > most_call_attributes) {
+    op.give_up(Reason::limit, "the call is past the limit of 256 attributes");
+    return;
+  }
+  if (!engine.may_enter(body_id)) {
+    op.give_up(Reason::limit, "function calls are past the limit on nesting or on node visits");
+    return;
+  }
+
+  int64_t index = 0;
+  for (const ValueId input : body.inputs) engine.values[input] = op.input(index++).known();
+  engine.call = &call;
+  const bool inferred = engine.run_nested(body_id);
+  engine.call = call.outer;
+  if (!inferred) return;
+  index = 0;
+  for (const ValueId output : body.outputs) op.output(index++).set(engine.values[output]);
+}
+
+}  // namespace symshape::detail

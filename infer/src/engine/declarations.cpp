@@ -1,0 +1,139 @@
+#include "engine/declarations.hpp"
+
+#include "engine/input_symbols.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// An input's dim may be named like a formula, as in `past + seq`. Elsewhere that text could mean either.
+enum class Reading : uint8_t { no_sizes, names_first, formulas_first };
+
+// Reads declarations while the facts stay the same. Many share a formula, which is parsed once.
+class DeclarationReader {
+ public:
+  explicit DeclarationReader(Engine& engine) : engine_(engine), formulas_(engine.arena) {}
+
+  const TypeNode& type_of(const TypeRecord* record, Reading reading) {
+    return *engine_.types.from_record(record, [&](const DimRecord& dim, size_t, bool) {
+      const Expr size = size_of(dim, reading);
+      return size.constant().value_or(0) < 0 ? Expr() : size;
+    });
+  }
+
+ private:
+  // Unknown unless it is a size, or a formula over the inputs' symbols.
+  Expr size_of(const DimRecord& dim, Reading reading) {
+    if (reading == Reading::no_sizes) return {};
+    if (dim.size >= 0) return engine_.algebra.constant(dim.size);
+    if (!is_named(dim)) return {};
+    const NamedSize* named = engine_.input_names.find(dim.name);
+    const Expr of_name = named ? named->size : Expr();
+    if (is_identifier(dim.name) || (named && reading == Reading::names_first)) return of_name;
+    if (const NamedSize* parsed = formulas_.find(dim.name)) return parsed->size;
+    // In parentheses, the text is no longer a name.
+    Text text(engine_.arena);
+    text << '(' << dim.name << ')';
+    Expr formula;
+    if (!parse_formula(engine_.algebra, text.view(), resolver_for(engine_.input_names), formula).ok())
+      formula = of_name;
+    formulas_.add(dim.name, formula);
+    return formula;
+  }
+
+  Engine& engine_;
+  NameTable formulas_;
+};
+
+bool conflicts(Algebra& algebra, const TypeNode& declared, const TypeNode& inferred) {
+  if (declared.kind == TypeKind::unknown || inferred.kind == TypeKind::unknown) return false;
+  if (declared.is_container() || inferred.is_container()) {
+    return declared.kind != inferred.kind || conflicts(algebra, *declared.element, *inferred.element);
+  }
+  const bool both_typed = declared.dtype != DataType::unknown && inferred.dtype != DataType::unknown;
+  if (both_typed && declared.dtype != inferred.dtype) return true;
+  if (!declared.has_rank || !inferred.has_rank) return false;
+  if (declared.dims.size() != inferred.dims.size()) return true;
+  for (size_t axis = 0; axis < declared.dims.size(); ++axis) {
+    const Expr claimed = declared.dims[axis];
+    const Expr real = inferred.dims[axis];
+    if (claimed == real || !claimed.known()) continue;
+    const Answer answer = algebra.holds(equal(claimed, real));
+    if (answer == Answer::no || (answer == Answer::unknown && real.is_closed())) return true;
+  }
+  return false;
+}
+
+void list_assumption(Context& op, Assumption::Kind kind, ValueId value, const TypeNode& type, std::string_view source) {
+  Engine& engine = op.engine();
+  Text text(engine.arena);
+  text << abridged(engine.model.values[value].name) << " is " << type << ", " << source;
+  engine.findings.assumptions.push_back({kind, engine.site_of(op.node_id()), {}, text.keep()});
+}
+
+}  // namespace
+
+void use_declarations(Context& op) {
+  Engine& engine = op.engine();
+  const NodeRecord& node = engine.model.nodes[op.node_id()];
+  op.make_unrepeatable();
+  Text text(engine.arena);
+  describe_operator(text << "no rule for ", engine.model.operators[node.op]);
+  const AttributeRecord* aten_name = op.find_attribute("operator");
+  if (aten_name && aten_name->strings().size() == 1) text << ' ' << abridged(aten_name->strings()[0]);
+  op.blame(Reason::no_rule, (text << " (opset " << op.opset() << ')').keep());
+
+  // A function's declarations cannot hold for every call, and replaced input shapes make the declared sizes stale.
+  const bool reads_declarations = engine.options.declared != Declared::ignore && !engine.call;
+  int64_t index = 0;
+  for (const ValueId id : engine.model.outputs_of(node)) {
+    const Output output = op.output(index++);
+    if (!output) continue;
+    const TypeRecord* record = reads_declarations ? engine.model.values[id].declared : nullptr;
+    const TypeNode* type = &DeclarationReader(engine).type_of(
+        record, engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
+    if (type != &unknown_type) list_assumption(op, Assumption::Kind::declaration, id, *type, "as declared");
+
+    const TypeNode& first = op.input(0).type();
+    if (engine.options.guess_output_rank && !type->has_rank && !type->is_container() && first.has_rank) {
+      const DataType dtype = type->dtype == DataType::unknown ? first.dtype : type->dtype;
+      type = engine.types.tensor(dtype, op.repeat(Expr(), op.input(0).rank()).view());
+      list_assumption(op, Assumption::Kind::guess, id, *type, "guessed from the first input");
+    }
+    output.set_type(type);
+  }
+}
+
+bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
+  const ModelData& model = engine.model;
+  struct Agreement {
+    const TypeRecord* declared;
+    const TypeNode* inferred;
+  };
+  HashTable<Agreement> agreed(engine.arena);
+  DeclarationReader reader(engine);
+  bool found = false;
+  for (size_t id = 0; id < types.size() && !engine.stopped(); ++id) {
+    const ValueRecord& value = model.values[id];
+    if (!value.declared || !types[id] || value.producer == none) continue;
+    const uint64_t hash = mix(mix(0, value.declared), types[id]);
+    const auto is_same = [&](const Agreement& other) {
+      return other.declared == value.declared && other.inferred == types[id];
+    };
+    if (agreed.find(hash, is_same)) continue;
+    const TypeNode& declared = reader.type_of(value.declared, Reading::names_first);
+    if (!conflicts(engine.algebra, declared, *types[id]) ||
+        !conflicts(engine.algebra, reader.type_of(value.declared, Reading::formulas_first), *types[id])) {
+      agreed.insert(hash, {value.declared, types[id]});
+      continue;
+    }
+    found = true;
+    const bool is_error = engine.options.declared == Declared::strict;
+    if ((is_error ? engine.findings.errors : engine.findings.warnings).size() >= Findings::most_diagnostics) break;
+    Text text(engine.arena);
+    text << '\'' << value.name << "' is declared as " << declared << ", but is " << *types[id];
+    is_error ? engine.add_error(value.producer, text) : engine.add_warning(value.producer, text);
+  }
+  return found;
+}
+
+}  // namespace symshape::detail

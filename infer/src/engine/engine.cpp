@@ -1,0 +1,194 @@
+#include "engine/engine.hpp"
+
+#include "context/context.hpp"
+#include "engine/calls.hpp"
+#include "engine/declarations.hpp"
+#include "engine/input_symbols.hpp"
+
+namespace symshape::detail {
+namespace {
+
+constexpr uint64_t visits_for_each_node = 16;
+
+uint64_t visits_to_enter(const GraphRecord& graph) {
+  return graph.nodes.size() + graph.initializers.size() + graph.inputs.size() + graph.outputs.size() / 8 + 1;
+}
+
+// A node with very many operands or attributes, or with very long ones, counts as several.
+uint64_t further_visits(const ModelData& model, const NodeRecord& node) {
+  uint64_t items = uint64_t{node.input_count} + node.output_count + node.attribute_count;
+  for (const AttributeId id : model.attributes_of(node)) {
+    const AttributeRecord& attribute = model.attributes[id];
+    items += (attribute.integers().size() + attribute.reals().size()) / 4;
+    for (const std::string_view text : attribute.strings()) items += 1 + text.size() / 16;
+  }
+  return items / 8;
+}
+
+Budgets budgets_from(const InferenceLimits& limits) {
+  Budgets budgets;
+  budgets.terms = limits.formula_terms;
+  budgets.weight = limits.formula_size;
+  return budgets;
+}
+
+}  // namespace
+
+Engine::Engine(const Memory& memory, const ModelData& model_data, const Options& given)
+    : arena(memory), model(model_data), options(given), algebra(arena, budgets_from(given.limits)) {}
+
+Status Engine::run() {
+  values.resize(model.values.size());
+  dispatch_.resize(model.operators.size());
+  if (!stopped()) abort(bind_inputs(*this));
+  given_facts = algebra.mark();
+  const size_t given_assumptions = findings.assumptions.size();
+  if (!stopped()) run_pass();
+  if (!stopped() && findings.error_count == 0 && findings.requirements.size() > requirements_when_undecided_) {
+    // Guesses stay listed, since they are among the facts that the second pass starts from.
+    for (size_t i = findings.assumptions.size(); i-- > given_assumptions;) {
+      if (findings.assumptions[i].clause.empty()) findings.assumptions.erase(i);
+    }
+    run_pass();
+  }
+  warn_of_new_opsets();
+  return arena.failed() ? arena.status() : failure_;
+}
+
+void Engine::run_pass() {
+  visits_left_ = options.limits.node_visits + visits_for_each_node * model.nodes.size();
+  inferred_graphs.clear();
+  cache_.open_scope();
+  run_graph(main_graph);
+  cache_.close_scope();
+}
+
+bool Engine::may_enter(GraphId graph) const {
+  return depth_ < options.limits.nesting && visits_to_enter(model.graphs[graph]) <= visits_left_;
+}
+
+bool Engine::run_nested(GraphId graph) {
+  if (!may_enter(graph)) return false;
+  visits_left_ -= visits_to_enter(model.graphs[graph]);
+  ++depth_;
+  run_graph(graph);
+  --depth_;
+  return !stopped();
+}
+
+void Engine::run_graph(GraphId graph) {
+  const GraphRecord& record = model.graphs[graph];
+  if (record.function == none) inferred_graphs.push_back(graph);
+  set_initializers(record);
+  for (const NodeId node : record.nodes) {
+    if (stopped()) return;
+    run_node(node);
+  }
+}
+
+void Engine::set_initializers(const GraphRecord& graph) {
+  for (const ValueId id : graph.initializers) {
+    // A subgraph's input keeps what its node gave it, and a constant is the same in every pass.
+    if (values[id]) continue;
+    values[id] = constant(*model.values[id].initializer);
+    if (!values[id]) abort({Code::invalid_model, {"initializer '", model.values[id].name, "' has a negative dim"}});
+  }
+}
+
+void Engine::run_node(NodeId id) {
+  const NodeRecord& node = model.nodes[id];
+  if (depth_ > 0) {
+    const uint64_t visits = further_visits(model, node);
+    visits_left_ -= visits < visits_left_ ? visits : visits_left_;
+  }
+  NodeCache::Key key;
+  const bool has_key = make_key(node, key);
+  const Known* const* results = has_key ? cache_.find(key) : nullptr;
+  if (!results) {
+    run_rule(id, has_key ? &key : nullptr);
+    return;
+  }
+  for (const ValueId output : model.outputs_of(node)) {
+    if (output != none) values[output] = *results;
+    ++results;
+  }
+}
+
+bool Engine::make_key(const NodeRecord& node, NodeCache::Key& key) const {
+  if (size_t{node.input_count} + 2 * size_t{node.attribute_count} + 2 > NodeCache::Key::capacity) return false;
+  key.add(node.op);
+  key.add(node.output_count << 16 | node.attribute_count << 8 | node.input_count);
+  for (const ValueId output : model.outputs_of(node)) {
+    if (output == none) return false;
+  }
+  for (const ValueId input : model.inputs_of(node)) {
+    key.add(input == none ? 0 : reinterpret_cast<uintptr_t>(values[input]));
+  }
+  for (const AttributeId attribute : model.attributes_of(node)) {
+    key.add(attribute);
+    if (call) key.add(resolve(attribute));
+  }
+  return node.output_count < 1U << 16;
+}
+
+void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
+  const NodeRecord& node = model.nodes[id];
+  const size_t symbols = algebra.symbol_count();
+  const size_t errors = findings.error_count;
+
+  const Signature* signature = find_signature(node);
+  Context op(*this, id, signature ? *signature : any_signature);
+  if (signature) {
+    if (op.usable()) signature->row->rule(op);
+  } else if (model.operators[node.op].function != none) {
+    call_function(op);
+  } else {
+    use_declarations(op);
+  }
+  const std::span<const Known* const> results = op.finish();
+  if (stopped()) return;
+
+  const std::span<const ValueId> outputs = model.outputs_of(node);
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] != none) values[outputs[i]] = results[i];
+  }
+  if (key && op.is_repeatable() && algebra.symbol_count() == symbols && findings.error_count == errors) {
+    cache_.remember(*key, results);
+  }
+}
+
+const Signature* Engine::find_signature(const NodeRecord& node) {
+  const OperatorRecord& op = model.operators[node.op];
+  Dispatch& dispatch = dispatch_[node.op];
+  if (!dispatch.resolved) {
+    // A model's own function defines its operator, except in the standard domain, where runtimes use their kernels.
+    const bool is_own = op.function != none && op.domain != onnx_domain;
+    const int64_t opset = op.opset > 0 || op.domain == onnx_domain ? op.opset : 1;
+    dispatch = {registry_.find(op.domain, op.name, opset, !is_own), true};
+  }
+  if (dispatch.signature || op.name != "ATen") return dispatch.signature;
+  for (const AttributeId id : model.attributes_of(node)) {
+    const AttributeRecord& attribute = model.attributes[id];
+    if (attribute.name != "operator" || attribute.strings().size() != 1) continue;
+    const std::string_view name = attribute.strings()[0];
+    return registry_.find(aten_domain, starts_with(name, "aten::") ? slice(name, 6) : name, 1);
+  }
+  return nullptr;
+}
+
+void Engine::warn_of_new_opsets() {
+  for (const OpsetRecord& opset : model.opsets) {
+    const int64_t newest = newest_opset(opset.domain);
+    if (newest == 0 || opset.version <= newest) continue;
+    Text text(arena);
+    text << "opset " << opset.version << " of " << (opset.domain.empty() ? "ai.onnx" : opset.domain)
+         << " is newer than this release; the rules of opset " << newest << " were used";
+    add_warning(none, text);
+  }
+}
+
+void Engine::abort(const Status& failure) {
+  if (failure_.ok()) failure_ = failure;
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,20 @@
+// The graph's inputs: their symbols, and what the caller says of them.
+#pragma once
+
+#include "engine/engine.hpp"
+#include "symshape/detail/formula_text.hpp"
+
+namespace symshape::detail {
+
+/// Gives the main graph's inputs their types, and assumes the caller's conditions.
+Status bind_inputs(Engine& engine);
+
+/// Whether a dim's name is a real one, and not a placeholder.
+inline bool is_named(const DimRecord& dim) { return dim.size < 0 && !dim.name.empty() && dim.name != "?"; }
+
+/// Appends the name with `_` for whatever an identifier cannot hold.
+void append_identifier(Text& text, std::string_view name);
+
+NameResolver resolver_for(NameTable& names);
+
+}  // namespace symshape::detail

@@ -1,0 +1,44 @@
+#include "registry/families.hpp"
+
+namespace symshape::detail {
+
+std::span<const Family* const> families() {
+  // clang-format off
+  static constexpr const Family* all[] = {
+      &creation_rules,
+      &elementwise_rules,
+      &reshaping_rules,
+      &slicing_rules,
+      &windows_rules,
+      &matrices_rules,
+      &normalization_rules,
+      &attention_rules,
+      &signal_rules,
+      &indexing_rules,
+      &selection_rules,
+      &resizing_rules,
+      &reduction_rules,
+      &branching_rules,
+      &looping_rules,
+      &containers_rules,
+      &sequence_map_rules,
+      &preview_rules,
+      &training_rules,
+#ifndef SYMSHAPE_NO_ML
+      &ml_rules,
+#endif
+#ifndef SYMSHAPE_NO_MICROSOFT
+      &microsoft_attention_rules,
+      &microsoft_fused_rules,
+      &microsoft_other_rules,
+      &runtime_addition_rules,
+#endif
+#ifndef SYMSHAPE_NO_ATEN
+      &aten_rules,
+#endif
+  };
+  // clang-format on
+  return all;
+}
+
+}  // namespace symshape::detail

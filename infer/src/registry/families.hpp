@@ -1,0 +1,40 @@
+// The families of rules, each defined in the file of its name.
+#pragma once
+
+#include "registry/row.hpp"
+
+namespace symshape::detail {
+
+extern const Family creation_rules;
+extern const Family elementwise_rules;
+extern const Family windows_rules;
+extern const Family matrices_rules;
+extern const Family normalization_rules;
+extern const Family attention_rules;
+extern const Family signal_rules;
+extern const Family indexing_rules;
+extern const Family selection_rules;
+extern const Family resizing_rules;
+extern const Family reduction_rules;
+extern const Family reshaping_rules;
+extern const Family slicing_rules;
+extern const Family branching_rules;
+extern const Family looping_rules;
+extern const Family containers_rules;
+extern const Family sequence_map_rules;
+extern const Family preview_rules;
+extern const Family training_rules;  // in preview.cpp
+
+// Left out with SYMSHAPE_NO_ML.
+extern const Family ml_rules;
+
+// Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft_other.cpp.
+extern const Family microsoft_attention_rules;
+extern const Family microsoft_fused_rules;
+extern const Family microsoft_other_rules;
+extern const Family runtime_addition_rules;
+
+// Left out with SYMSHAPE_NO_ATEN.
+extern const Family aten_rules;
+
+}  // namespace symshape::detail

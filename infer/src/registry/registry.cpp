@@ -1,0 +1,38 @@
+#include "registry/registry.hpp"
+
+#include "custom/rule_table.hpp"
+
+namespace symshape::detail {
+
+int64_t newest_opset(std::string_view domain) {
+  if (domain == onnx_domain) return 27;
+  if (domain == ml_domain) return 5;
+  for (const Family* family : families()) {
+    if (family->domain == domain) return 1;
+  }
+  return 0;
+}
+
+const Signature* Registry::find(std::string_view domain, std::string_view op, int64_t opset, bool with_built_in) {
+  if (opset > latest) opset = latest;
+  const RuleTable* table = custom_ ? custom_->table() : nullptr;
+  if (const Row* row = table ? table->find(domain, op, opset) : nullptr) return signature_of(*row);
+  if (!with_built_in) return nullptr;
+  for (const Family* family : families()) {
+    if (!family->may_have(op) || !same_text(family->domain, domain)) continue;
+    for (const Row& row : family->rows) {
+      if (same_text(row.op, op) && row.first_opset <= opset && opset <= row.last_opset) return signature_of(row);
+    }
+  }
+  return nullptr;
+}
+
+const Signature* Registry::signature_of(const Row& row) {
+  const uint64_t hash = mix(0, &row);
+  if (const auto* found = parsed_.find(hash, [&](const Signature* other) { return other->row == &row; })) return *found;
+  const Signature* signature = parse_signature(arena_, row);
+  if (signature) parsed_.insert(hash, signature);
+  return signature;
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,104 @@
+// Decides which type each value gets in the written model.
+#include "engine/input_symbols.hpp"
+#include "results/results.hpp"
+#include "symshape/detail/encoder.hpp"
+
+namespace symshape::detail {
+namespace {
+
+class Annotator {
+ public:
+  Annotator(Results& results, Arena& scratch) : results_(results), model_(results.model), scratch_(scratch) {}
+
+  template <typename Destination>
+  Status write(Destination& destination) {
+    if (!results_.findings.errors.empty()) return results_.verdict();
+    if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
+      for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
+      // An input with a default may be overridden by another shape, and what it declares is the model's interface.
+      for (const ValueId id : model_.graphs[main_graph].inputs) {
+        if (model_.values[id].initializer) type_of_value_[id] = Annotations::keep;
+      }
+      if (results_.options.keep_output_names) keep_output_names();
+    }
+    if (scratch_.failed()) return scratch_.status();
+    if (results_.arena.failed()) return results_.arena.status();
+    return encode(model_, {records_, type_of_value_, type_of_output_}, scratch_, destination);
+  }
+
+ private:
+  uint32_t annotation_of(ValueId id) {
+    const TypeNode* type = results_.final_types[id];
+    const ValueRecord& value = model_.values[id];
+    if (type && type->exact && value.producer != none) return index_of(*type);
+    if (value.initializer && value.initializer->storage == TensorRecord::Storage::sparse) return Annotations::keep;
+
+    // A declaration that says more than inference can is the user's own claim. It stays, unless it may be stale.
+    const bool may_be_stale = results_.declarations_are_stale && (value.producer != none || value.graph != main_graph);
+    // Runtimes refuse a tensor type without an element type.
+    if (!type || innermost(*type).dtype == DataType::unknown)
+      return may_be_stale ? Annotations::erase : Annotations::keep;
+    const bool declares_more = value.declared && value.declared->has_rank && !type->has_rank;
+    return declares_more && !may_be_stale ? Annotations::keep : index_of(*type);
+  }
+
+  uint32_t index_of(const TypeNode& type) {
+    uint32_t& index = index_of_type_[type.id];
+    if (index == none) index = add(record_of(type));
+    return index;
+  }
+
+  uint32_t add(const TypeRecord& record) {
+    return records_.push_back(record) ? static_cast<uint32_t>(records_.size() - 1) : Annotations::keep;
+  }
+
+  TypeRecord record_of(const TypeNode& type) {
+    const std::span<DimRecord> dims = scratch_.make_array<DimRecord>(type.dims.size());
+    for (size_t axis = 0; axis < dims.size(); ++axis) {
+      const Expr dim = type.dims[axis];
+      dims[axis].size = dim.constant().value_or(-1);
+      if (dim.known() && !dim.constant()) dims[axis].name = dim.text();
+    }
+    const TypeRecord* element = type.is_container() ? scratch_.make<TypeRecord>(record_of(*type.element)) : nullptr;
+    return {type.kind, type.has_rank, type.dtype, dims, element};
+  }
+
+  void keep_output_names() {
+    for (const ValueId id : model_.graphs[main_graph].outputs) {
+      uint32_t index = type_of_value_[id];
+      const TypeRecord* declared = model_.values[id].declared;
+      if (index < records_.size() && declared && declared->dims.size() == records_[index].dims.size()) {
+        TypeRecord record = records_[index];
+        const std::span<DimRecord> dims = scratch_.copy(record.dims);
+        for (size_t axis = 0; axis < dims.size(); ++axis) {
+          if (is_named(declared->dims[axis])) dims[axis] = declared->dims[axis];
+        }
+        record.dims = dims;
+        index = add(record);
+      }
+      type_of_output_.push_back(index);
+    }
+  }
+
+  Results& results_;
+  const ModelData& model_;
+  Arena& scratch_;
+  Vec<TypeRecord> records_{scratch_};
+  Vec<uint32_t> index_of_type_{scratch_};
+  Vec<uint32_t> type_of_value_{scratch_};
+  Vec<uint32_t> type_of_output_{scratch_};
+};
+
+}  // namespace
+
+Status write_annotated(Results& results, const Sink& sink) {
+  Arena scratch(results.arena.remaining());
+  return Annotator(results, scratch).write(sink);
+}
+
+Status write_annotated(Results& results, Bytes& out) {
+  Arena scratch(results.arena.remaining());
+  return Annotator(results, scratch).write(out);
+}
+
+}  // namespace symshape::detail

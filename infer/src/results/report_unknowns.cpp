@@ -1,0 +1,140 @@
+// The opaque symbols that remain in the results: their names, their bounds and their causes.
+#include "engine/input_symbols.hpp"
+#include "results/results.hpp"
+
+namespace symshape::detail {
+namespace {
+
+class UnknownReporter {
+ public:
+  explicit UnknownReporter(Results& results) : results_(results), arena_(results.arena), algebra_(results.algebra) {}
+
+  void report() {
+    for (SymbolId id = 0; id < results_.input_symbol_count; ++id) {
+      const SymbolRecord& record = algebra_.symbol(id);
+      const Expr high = record.range.high == INT64_MAX ? Expr() : algebra_.constant(record.range.high);
+      results_.symbols.push_back(
+          {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
+    }
+    if (!unknown_of_gap_.resize(results_.findings.gaps.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
+        !has_value_.resize(algebra_.symbol_count()) || !names_.resize(algebra_.symbol_count())) {
+      return;
+    }
+    for (ValueId id = 0; id < results_.final_types.size() && !arena_.failed(); ++id) {
+      const TypeNode* type = results_.final_types[id];
+      if (type && (!type->exact || type->is_container())) visit(id, *type);
+    }
+    for (size_t i = 0; i < used_.size() && !arena_.failed(); ++i) list_opaque(used_[i], i);
+  }
+
+ private:
+  void visit(ValueId id, const TypeNode& type) {
+    const TypeNode& tensor = innermost(type);
+    Vec<SymbolId> symbols(arena_);
+    for (const Expr dim : tensor.dims) {
+      if (!dim.is_closed()) algebra_.collect_symbols(dim, symbols);
+    }
+    Vec<GapId> gaps(arena_);
+    if (!type.exact && (!type.has_rank || type.dtype == DataType::unknown)) gaps.push_back(results_.values[id]->gap);
+    for (const SymbolId symbol : symbols) {
+      if (symbol < results_.input_symbol_count) continue;
+      if (!is_used_[symbol]) used_.push_back(symbol);
+      is_used_[symbol] = true;
+      if (!type.is_container() && results_.model.values[id].graph == main_graph) has_value_[symbol] = true;
+      const GapId gap = results_.findings.origins[symbol].gap;
+      if (!gaps.contains(gap)) gaps.push_back(gap);
+    }
+    for (const GapId gap : gaps) count(id, gap, type.exact);
+    adopt_declared_names(results_.model.values[id].declared, type);
+  }
+
+  void count(ValueId id, GapId gap, bool is_exact) {
+    if (gap >= unknown_of_gap_.size()) return;
+    const ModelData& model = results_.model;
+    if (unknown_of_gap_[gap] == none) {
+      const Gap& cause = results_.findings.gaps[gap];
+      if (!results_.unknowns.push_back({cause.reason, cause.text, Node(&model, cause.node), Value(&model, id), 0}))
+        return;
+      unknown_of_gap_[gap] = static_cast<uint32_t>(results_.unknowns.size() - 1);
+    }
+    ++results_.unknowns[unknown_of_gap_[gap]].value_count;
+    if (is_exact || !results_.unknown_of_value.resize(model.values.size(), none)) return;
+    if (results_.unknown_of_value[id] == none) results_.unknown_of_value[id] = unknown_of_gap_[gap];
+  }
+
+  // A declared name goes to one symbol at most, so it never claims that two are equal.
+  void adopt_declared_names(const TypeRecord* declared, const TypeNode& type) {
+    if (!declared || results_.options.declared == Declared::ignore) return;
+    if (type.is_container()) {
+      adopt_declared_names(declared->element, *type.element);
+      return;
+    }
+    for (size_t axis = 0; axis < type.dims.size() && type.dims.size() == declared->dims.size(); ++axis) {
+      const std::optional<SymbolId> symbol = algebra_.as_symbol(type.dims[axis]);
+      const DimRecord& dim = declared->dims[axis];
+      if (!symbol || *symbol < results_.input_symbol_count || !names_[*symbol].empty()) continue;
+      if (!is_named(dim) || dim.name.size() > longest_symbol_name) continue;
+      if (!is_identifier(dim.name) || is_taken(dim.name)) continue;
+      names_[*symbol] = arena_.copy(dim.name);
+      taken_.add(names_[*symbol]);
+    }
+  }
+
+  bool is_taken(std::string_view name) const { return taken_.find(name) || results_.input_names.find(name); }
+
+  std::string_view new_name(NodeId node, size_t number) {
+    Text name(arena_);
+    append_identifier(name, results_.options.symbol_prefix);
+    if (name.empty() && node != none) {
+      constexpr size_t longest = 32;
+      for (const char c : slice(results_.model.operators[results_.model.nodes[node].op].name, 0, longest)) {
+        const char lower = lower_case(c);
+        append_identifier(name, {&lower, 1});
+      }
+    }
+    if (results_.options.symbol_prefix.empty()) name << '_';
+    name << number;
+    while (is_taken(name.view()) && !arena_.failed()) name << '_';
+    const std::string_view kept = name.keep();
+    taken_.add(kept);
+    return kept;
+  }
+
+  // A requirement on one symbol can narrow the bounds of another, which no node then looks at again.
+  void refuse_crossed_bounds(NodeId node, Expr low, Expr high) {
+    if (results_.findings.error_count > 0) return;
+    Text text(arena_);
+    describe_node(text, results_.model, node);
+    results_.add_error(node, text << " gives a size that must be at least " << low << ", but at most " << high);
+  }
+
+  void list_opaque(SymbolId id, size_t number) {
+    const Origin origin = results_.findings.origins[id];
+    const std::string_view name = names_[id].empty() ? new_name(origin.node, number) : names_[id];
+    algebra_.rename(id, name);
+    const Expr symbol = algebra_.symbol_expr(id);
+    const Expr low = algebra_.polish(algebra_.lower_bound(symbol));
+    const Expr high = algebra_.polish(algebra_.upper_bound(symbol));
+    if (has_value_[id] && (low - high).constant() > 0) refuse_crossed_bounds(origin.node, low, high);
+    const uint32_t cause = origin.gap < unknown_of_gap_.size() ? unknown_of_gap_[origin.gap] : none;
+    results_.symbols.push_back({name, symbol, low.known() ? low : algebra_.constant(0), high,
+                                cause == none ? nullptr : &results_.unknowns[cause],
+                                Node(&results_.model, origin.node)});
+  }
+
+  Results& results_;
+  Arena& arena_;
+  Algebra& algebra_;
+  Vec<uint32_t> unknown_of_gap_{arena_};
+  Vec<bool> is_used_{arena_};            // by SymbolId
+  Vec<bool> has_value_{arena_};          // by SymbolId: in every run
+  Vec<std::string_view> names_{arena_};  // by SymbolId
+  Vec<SymbolId> used_{arena_};           // in order of appearance
+  NameTable taken_{arena_};
+};
+
+}  // namespace
+
+void report_unknowns(Results& results) { UnknownReporter(results).report(); }
+
+}  // namespace symshape::detail

@@ -1,0 +1,227 @@
+// Operators that read or write at indices.
+#include "context/element_math.hpp"
+#include "rules/common.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// A symbolic index selects by formula among this many elements at most.
+constexpr int64_t most_selected = 8;
+
+// Counted from the front. Negative if it is not a constant on the axis.
+int64_t place_of(Element index, Expr size) {
+  const int64_t length = size.constant().value_or(0);
+  const int64_t given = index.integer.constant().value_or(INT64_MAX);
+  return given >= length || given < -length ? -1 : given < 0 ? given + length : given;
+}
+
+// The element at `at`, with `index` on one axis.
+Element pick(Context& op, const Table& table, Integers at, int64_t axis, Element index) {
+  const Input data = op.input(0);
+  const Expr size = data.dim(axis);
+  const int64_t length = size.constant().value_or(0);
+  if (index.integer.constant() || !index.known() || length > most_selected) {
+    at[axis] = place_of(index, size);
+    return at[axis] < 0 ? Element() : table[at];
+  }
+  const Expr place = op.proves(at_least(index.integer, 0)) ? index.integer : mod(index.integer, size);
+  at[axis] = 0;
+  Element result = table[at];
+  while (++at[axis] < length) {
+    result = choose(op, {op.algebra().indicator(at_least(place, at[axis]))}, table[at], result, data.dtype());
+  }
+  return result;
+}
+
+// Whether the output's elements can be looked up. If not, it is as uniform as the data.
+bool can_gather(Context& op) {
+  const Input data = op.input(0);
+  const bool is_readable =
+      data && data.known()->contents && data.count().constant().value_or(INT64_MAX) <= most_read_elements;
+  if (is_readable && op.input(1).has_elements() && op.output(0).is_small()) return true;
+  if (!data.is_small()) op.output(0).set_uniform(data.uniform());
+  return false;
+}
+
+void gather(Context& op) {
+  const Dims data = op.input(0).dims();
+  const int64_t axis = op.axis(op.integer("axis"), data.size());
+  const Dims indices = op.input(1).dims();
+  require_indices(op, op.input(1), data[axis]);
+  const Dims shape = data.slice(0, axis) + indices + data.slice(axis + 1);
+  op.output(0).set_shape(shape);
+
+  if (!can_gather(op)) return;
+  const Table table(op.input(0));
+  const Table chosen(op.input(1));
+  compute_elements(op, op.output(0), shape, [&](const Integers& at) {
+    Integers source = at.slice(0, axis) + at.slice(axis + indices.size());
+    source.insert(axis, 0);
+    return pick(op, table, source, axis, chosen[at.slice(axis, axis + indices.size())]);
+  });
+}
+
+// Returns the axis.
+int64_t require_elementwise_indices(Context& op) {
+  const Dims indices = op.input(1).dims();
+  const Dims data = op.input(0).dims(indices.size());
+  const int64_t axis = op.axis(op.integer("axis"), data.size());
+  for (int64_t other = 0; other < data.size(); ++other) {
+    if (other != axis) op.require_at_most(indices[other], data[other], "a dim of the indices");
+  }
+  require_indices(op, op.input(1), data[axis]);
+  return axis;
+}
+
+void gather_elements(Context& op) {
+  op.output(0).set_shape_of(op.input(1));
+  const int64_t axis = require_elementwise_indices(op);
+  if (!can_gather(op)) return;
+  const Table table(op.input(0));
+  const Table chosen(op.input(1));
+  compute_elements(op, op.output(0), op.input(1).dims(),
+                   [&](const Integers& at) { return pick(op, table, at, axis, chosen[at]); });
+}
+
+// The length of an index tuple, which is the indices' last dim.
+int64_t tuple_length(Context& op, const Dims& indices, int64_t most) {
+  const std::optional<int64_t> length = indices[-1].constant();
+  if (!length) op.give_up(Reason::undecided, "the last dim of the indices is not a constant");
+  op.require_at_most(indices[-1], most, "the last dim of the indices");
+  return op.usable() ? length.value_or(0) : 0;
+}
+
+// Appends the tuple at `outer` to `target`. False if a part of it is not a constant.
+bool append_tuple(const Table& tuples, Integers outer, int64_t length, const Dims& data, Integers& target) {
+  outer.push_back(0);
+  for (; outer[-1] < length; ++outer[-1]) {
+    target.push_back(place_of(tuples[outer], data[target.size()]));
+    if (target[-1] < 0) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void gather_nd(Context& op) {
+  const Dims data = op.input(0).dims_at_least(1);
+  const Dims indices = op.input(1).dims_at_least(1);
+  const int64_t given = op.integer("batch_dims", 0);
+  const bool fits = given >= 0 && given < data.size() && given < indices.size();
+  const int64_t batch = op.check(fits, "batch_dims must be below both inputs' ranks") ? given : 0;
+  const int64_t length = tuple_length(op, indices, data.size() - batch);
+  if (length == 1) require_indices(op, op.input(1), data[batch]);
+  const Dims leading = op.merge(indices.slice(0, batch), data.slice(0, batch), "the batch dims");
+  const Dims shape = leading + indices.slice(batch, -1) + data.slice(batch + length);
+  op.output(0).set_shape(shape);
+
+  if (!can_gather(op)) return;
+  const Table table(op.input(0));
+  const Table tuples(op.input(1));
+  compute_elements(op, op.output(0), shape, [&](const Integers& at) {
+    Integers source = at.slice(0, batch);
+    const bool is_known = append_tuple(tuples, at.slice(0, indices.size() - 1), length, data, source);
+    return is_known ? table[source + at.slice(indices.size() - 1)] : Element();
+  });
+}
+
+namespace {
+
+// Writes each update at `target_of(its index, target)`, where that is known.
+template <typename TargetOf>
+void scatter_contents(Context& op, TargetOf target_of) {
+  const Input data = op.input(0);
+  const bool replaces = !op.has("reduction") || op.string("reduction") == "none";
+  if (!replaces || !data.is_small() || !op.input(1).has_elements() || !op.input(2).has_elements()) return;
+  const Dims dims = data.dims();
+  const Table updates(op.input(2));
+  Elements elements = data.elements();
+  Integers written = op.list<int64_t>();
+  for (Position at(op, op.input(2).dims()); at; ++at) {
+    Integers target = op.list<int64_t>();
+    if (!target_of(at.index(), target)) return;
+    int64_t offset = 0;
+    for (int64_t axis = 0; axis < dims.size(); ++axis)
+      offset = offset * dims[axis].constant().value_or(0) + target[axis];
+    // Which of two writes to one place wins is not specified.
+    elements[offset] = written.contains(offset) ? Element() : updates[at.index()];
+    written.push_back(offset);
+  }
+  op.output(0).set_elements(elements);
+}
+
+void scatter_elements(Context& op) {
+  op.output(0).set_shape_of(op.input(0));
+  const int64_t axis = require_elementwise_indices(op);
+  op.merge(op.input(1).dims(), op.input(2).dims(), "the dims of the indices and the updates");
+  if (!op.input(1).has_elements()) return;
+  const Table chosen(op.input(1));
+  scatter_contents(op, [&](const Integers& at, Integers& target) {
+    target = at;
+    target[axis] = place_of(chosen[at], op.input(0).dim(axis));
+    return target[axis] >= 0;
+  });
+}
+
+void scatter_nd(Context& op) {
+  op.output(0).set_shape_of(op.input(0));
+  const Dims data = op.input(0).dims_at_least(1);
+  const Dims indices = op.input(1).dims_at_least(1);
+  const int64_t length = tuple_length(op, indices, data.size());
+  if (length == 1) require_indices(op, op.input(1), data[0]);
+  op.merge(op.input(2).dims(), indices.slice(0, -1) + data.slice(length), "the updates' dims and the expected ones");
+  if (!op.input(1).has_elements()) return;
+  const Table tuples(op.input(1));
+  scatter_contents(op, [&](const Integers& at, Integers& target) {
+    const bool is_known = append_tuple(tuples, at.slice(0, indices.size() - 1), length, data, target);
+    target.append(at.slice(indices.size() - 1));
+    return is_known;
+  });
+}
+
+void tensor_scatter(Context& op) {
+  op.output(0).set_shape_of(op.input(0));
+  const Dims cache = op.input(0).dims_at_least(2);
+  const int64_t axis = op.axis(op.integer("axis"), cache.size());
+  Dims update = op.input(1).dims(cache.size());
+  op.require_at_most(update[axis], cache[axis], "the update's length");
+  update[axis] = cache[axis];
+  op.merge(cache, update, "the dims of the cache and the update");
+}
+
+void one_hot(Context& op) {
+  Dims shape = op.input(0).dims();
+  const int64_t axis = op.axis(op.integer("axis"), shape.size() + 1);
+  shape.insert(axis, cast(op, op.input(1).element(), op.input(1).dtype(), DataType::int64).integer);
+  op.merge(op.input(2).count(), 2, "the number of values and 2");
+  op.output(0).set_shape(shape);
+}
+
+void reverse_sequence(Context& op) {
+  op.output(0).set_shape_of(op.input(0));
+  const int64_t batch_axis = op.integer("batch_axis");
+  op.check((batch_axis == 0 || batch_axis == 1) && op.integer("time_axis") == 1 - batch_axis,
+           "batch_axis and time_axis must be 0 and 1, in either order");
+  op.merge(op.input(0).dims_at_least(2)[batch_axis], op.input(1).dims<1>()[0], "the batch and the number of lengths");
+}
+
+constexpr Row indexing_rows[] = {
+    {"Gather", 1, latest, "data indices -> $0", "axis=0", gather},
+    {"GatherElements", 11, latest, "data indices -> $0", "axis=0", gather_elements},
+    {"GatherND", 11, 11, "data indices -> $0", "", gather_nd},
+    {"GatherND", 12, latest, "data indices -> $0", "batch_dims=0", gather_nd},
+    {"Scatter", 9, latest, "data indices updates -> $0", "axis=0", scatter_elements},
+    {"ScatterElements", 11, 15, "data indices updates -> $0", "axis=0", scatter_elements},
+    {"ScatterElements", 16, latest, "data indices updates -> $0", "axis=0 reduction='none'", scatter_elements},
+    {"ScatterND", 11, 15, "data indices updates -> $0", "", scatter_nd},
+    {"ScatterND", 16, latest, "data indices updates -> $0", "reduction='none'", scatter_nd},
+    {"TensorScatter", 24, latest, "past_cache update write_indices? -> $0", "axis=-2", tensor_scatter},
+    {"OneHot", 9, latest, "indices depth values -> $2", "axis=-1", one_hot},
+    {"ReverseSequence", 10, latest, "input sequence_lens -> $0", "batch_axis=1 time_axis=0", reverse_sequence},
+};
+
+}  // namespace
+
+constinit const Family indexing_rules{onnx_domain, indexing_rows};
+
+}  // namespace symshape::detail

@@ -1,0 +1,201 @@
+// Operators that pad, crop, scale or sample images.
+#include "context/reals.hpp"
+#include "rules/common.hpp"
+
+namespace symshape::detail {
+namespace {
+
+Integers all_axes(Context& op, int64_t rank) {
+  Integers axes = op.list<int64_t>();
+  for (int64_t axis = 0; axis < rank; ++axis) axes.push_back(axis);
+  return axes;
+}
+
+Integers listed_axes(Context& op, int64_t rank) {
+  return op.has("axes") && !op.integers("axes").empty() ? op.axes(op.integers("axes"), rank) : all_axes(op, rank);
+}
+
+void pad_contents(Context& op, const Dims& shape, const Dims& before) {
+  const Input data = op.input(0);
+  const Input given = op.argument("value", 2);
+  if (op.string("mode") != "constant" || !data.has_elements()) return;
+  const Element filler = given ? cast(op, given.uniform(), given.dtype(), data.dtype())
+                               : cast(op, {op.constant(0)}, DataType::int64, data.dtype());
+  const Dims dims = data.dims();
+  const Table table(data);
+  compute_elements(op, op.output(0), shape, [&](Integers at) {
+    bool is_inside = true;
+    for (int64_t axis = 0; axis < at.size(); ++axis) {
+      const std::optional<int64_t> place = (at[axis] - before[axis]).constant();
+      if (!place) return Element();
+      is_inside = is_inside && *place >= 0 && place < dims[axis].constant();
+      at[axis] = *place;
+    }
+    return is_inside ? table[at] : filler;
+  });
+}
+
+}  // namespace
+
+void pad_by(Context& op, const Dims& amounts) {
+  const Input given_axes = op.input(3);
+  Dims shape = given_axes || op.input(0).has_rank() ? op.input(0).dims() : op.input(0).dims(amounts.size() / 2);
+  const Integers axes = given_axes ? op.axes(given_axes.integers(), shape.size()) : all_axes(op, shape.size());
+  if (amounts.size() != 2 * axes.size())
+    op.fail() << "there are " << amounts.size() << " pads for " << axes.size() << " axes";
+  Dims before = op.repeat(0, shape.size());
+  for (int64_t i = 0; i < axes.size(); ++i) {
+    before[axes[i]] = amounts[i];
+    shape[axes[i]] = shape[axes[i]] + amounts[i] + amounts[axes.size() + i];
+  }
+  op.output(0).set_shape(shape);
+  pad_contents(op, shape, before);
+}
+
+namespace {
+
+void pad(Context& op) {
+  if (op.input(0).has_rank()) op.output(0).set_rank(op.input(0).rank());
+  pad_by(op, op.argument(op.opset() == 1 ? "paddings" : "pads", 1).sizes());
+}
+
+void center_crop_pad(Context& op) {
+  Dims shape = op.input(0).dims();
+  op.output(0).set_rank(shape.size());
+  const Integers axes = listed_axes(op, shape.size());
+  const Dims sizes = op.input(1).sizes();
+  op.check(sizes.size() == axes.size(), "the shape must have a size for each axis");
+  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];
+  op.output(0).set_shape(shape);
+}
+
+void scale_axes(Context& op, Dims& shape, const Integers& axes, const Input& given) {
+  const Elements scales = given.elements();
+  op.check(scales.size() == axes.size(), "there must be a scale for each axis");
+  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = scaled_size(op, shape[axes[i]], scales[i]);
+}
+
+// All axes take the least or the greatest of their ratios, and round half up. Rounding keeps the order of the ratios.
+Dims keep_aspect(Context& op, const Dims& old_sizes, const Dims& sizes, bool takes_least) {
+  for (const Expr size : old_sizes) op.require_at_least(size, 1, "a resized dim");
+  Dims result = sizes;
+  for (int64_t i = 0; i < sizes.size(); ++i) {
+    for (int64_t j = 0; j < sizes.size(); ++j) {
+      const Expr scaled = floor_div(2 * old_sizes[i] * sizes[j] + old_sizes[j], 2 * old_sizes[j]);
+      if (j != i) result[i] = takes_least ? min(result[i], scaled) : max(result[i], scaled);
+    }
+  }
+  return result;
+}
+
+void size_axes(Context& op, Dims& shape, const Integers& axes, const Input& given) {
+  Dims sizes = given.sizes();
+  op.check(sizes.size() == axes.size(), "there must be a size for each axis");
+  constexpr std::string_view policy_name = "keep_aspect_ratio_policy";
+  const int64_t policy = op.has(policy_name) ? op.choice(policy_name, {"stretch", "not_larger", "not_smaller"}) : 0;
+  Dims old_sizes = op.dims();
+  for (const int64_t axis : axes) old_sizes.push_back(shape[axis]);
+  if (policy != 0 && op.usable()) sizes = keep_aspect(op, old_sizes, sizes, policy == 1);
+  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];
+}
+
+// The specification multiplies by the region's share, and runtimes do not. They agree only where it is the whole axis.
+void forget_cropped_axes(Context& op, Dims& shape, const Integers& axes) {
+  const Elements region = op.input(1).is_small() ? op.input(1).elements() : op.list<Element>();
+  const auto is_at = [&](int64_t i, int64_t value) {
+    return region[i].real && whole_number(op, *region[i].real).is(value);
+  };
+  for (int64_t i = 0; i < axes.size(); ++i) {
+    if (is_at(i, 0) && is_at(axes.size() + i, 1)) continue;
+    op.blame(Reason::undecided, "runtimes and the specification differ on scales with a region of interest");
+    shape[axes[i]] = {};
+  }
+}
+
+void resize(Context& op) {
+  const Input scales = op.input(2);
+  const Input sizes = op.input(3);
+  const bool has_sizes = sizes && !sizes.count().is(0);
+  op.check(has_sizes || (scales && !scales.count().is(0)), "either scales or sizes must be given");
+  const bool is_ranked = op.input(0).has_rank() || op.has("axes");
+  Dims shape = is_ranked ? op.input(0).dims() : op.input(0).dims((has_sizes ? sizes : scales).elements().size());
+  op.output(0).set_rank(shape.size());
+  const Integers axes = listed_axes(op, shape.size());
+  has_sizes ? size_axes(op, shape, axes, sizes) : scale_axes(op, shape, axes, scales);
+  if (!has_sizes && op.string("coordinate_transformation_mode") == "tf_crop_and_resize")
+    forget_cropped_axes(op, shape, axes);
+  op.output(0).set_shape(shape);
+}
+
+void upsample(Context& op) {
+  Dims shape = op.input(0).dims();
+  op.output(0).set_rank(shape.size());
+  scale_axes(op, shape, all_axes(op, shape.size()), op.argument("scales", 1));
+  op.output(0).set_shape(shape);
+}
+
+void upsample_image(Context& op) {
+  const auto [n, c, h, w] = op.input(0).dims<4>();
+  op.output(0).set_shape({n, c, scaled_size(op, h, op.attribute_tensor("height_scale").element()),
+                          scaled_size(op, w, op.attribute_tensor("width_scale").element())});
+}
+
+void affine_grid(Context& op) {
+  const Dims size = op.input(1).sizes();
+  op.check(size.size() == 4 || size.size() == 5, "size must have 4 or 5 elements");
+  const int64_t axes = size.size() - 2;
+  const Dims theta =
+      op.merge(op.input(0).dims(3), op.dims({size[0], axes, axes + 1}), "theta's dims and the expected ones");
+  op.output(0).set_shape(theta.slice(0, 1) + size.slice(2) + op.dims({axes}));
+}
+
+void max_roi_pool(Context& op) {
+  const Dims pooled = op.sizes("pooled_shape", 1);
+  op.check(pooled.size() == 2, "attribute 'pooled_shape' must have 2 values");
+  const auto [regions, columns] = op.input(1).dims<2>();
+  op.merge(columns, 5, "the regions' last dim and 5");
+  op.output(0).set_shape(op.dims({regions, op.input(0).dims<4>()[1]}) + pooled);
+}
+
+void roi_align(Context& op) {
+  const auto [regions, corners] = op.input(1).dims<2>();
+  op.merge(corners, 4, "the regions' last dim and 4");
+  op.output(0).set_shape({op.merge(regions, op.input(2).dims<1>()[0], "the numbers of regions and batch indices"),
+                          op.input(0).dims<4>()[1], op.positive("output_height"), op.positive("output_width")});
+}
+
+constexpr const char* transformation = "coordinate_transformation_mode='half_pixel'";
+
+constexpr Row resizing_rows[] = {
+    {"Pad", 1, 1, "data -> $0", "mode='constant' paddings:ints value:float", pad},
+    {"Pad", 2, 10, "data -> $0", "mode='constant' pads:ints value:float", pad},
+    {"Pad", 11, 17, "data pads constant_value? -> $0", "mode='constant'", pad},
+    {"Pad", 18, latest, "data pads constant_value? axes? -> $0", "mode='constant'", pad},
+    {"CenterCropPad", 18, latest, "input_data shape -> $0", "axes:ints", center_crop_pad},
+    {"Resize", 10, 10, "X scales -> $0", "", upsample},
+    {"Resize", 11, 12, "X roi scales sizes? -> $0", transformation, resize},
+    {"Resize", 13, 17, "X roi? scales? sizes? -> $0", transformation, resize},
+    {"Resize", 18, latest, "X roi? scales? sizes? -> $0",
+     "axes:ints coordinate_transformation_mode='half_pixel' keep_aspect_ratio_policy='stretch'", resize},
+    {"Upsample", 1, 6, "X -> $0", "height_scale:float width_scale:float", upsample_image},
+    {"Upsample", 7, 8, "X -> $0", "scales:floats", upsample},
+    {"Upsample", 9, latest, "X scales -> $0", "", upsample},
+    {"GridSample", 16, latest, "X grid -> $0", "", grid_sample},
+    {"AffineGrid", 20, latest, "theta size -> $0", "", affine_grid},
+    {"MaxRoiPool", 1, latest, "X rois -> $0", "pooled_shape:ints", max_roi_pool},
+    {"RoiAlign", 10, latest, "X rois batch_indices -> $0", "output_height=1 output_width=1", roi_align},
+};
+
+}  // namespace
+
+void grid_sample(Context& op) {
+  const int64_t rank = (op.input(0).has_rank() ? op.input(0) : op.input(1)).dims_at_least(3).size();
+  const Dims image = op.input(0).dims(rank);
+  const Dims grid = op.input(1).dims(rank);
+  op.merge(grid[-1], rank - 2, "the grid's last dim and the number of spatial axes");
+  op.output(0).set_shape(op.dims({op.merge(image[0], grid[0], "the batch sizes"), image[1]}) + grid.slice(1, -1));
+}
+
+constinit const Family resizing_rules{onnx_domain, resizing_rows};
+
+}  // namespace symshape::detail

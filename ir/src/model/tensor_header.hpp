@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "symshape/detail/records.hpp"
+#include "wire/wire_reader.hpp"
+
+namespace symshape::detail {
+
+/// Reads all of a TensorProto or SparseTensorProto but its elements.
+TensorRecord read_tensor_header(std::string_view message, bool sparse, Arena& arena, wire::Fault& fault,
+                                std::string_view& name);
+
+}  // namespace symshape::detail

@@ -1,0 +1,94 @@
+#include "wire/wire_reader.hpp"
+
+#include <pb_decode.h>
+
+#include <cstring>
+
+namespace symshape::detail::wire {
+namespace {
+
+pb_istream_t stream_over(std::string_view bytes) {
+  return pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size());
+}
+
+bool read_number(pb_istream_t& stream, Type type, uint64_t& number) {
+  if (type == Type::varint) return pb_decode_varint(&stream, &number);
+  if (type == Type::fixed64) return pb_decode_fixed64(&stream, &number);
+  uint32_t narrow = 0;
+  if (type != Type::fixed32 || !pb_decode_fixed32(&stream, &narrow)) return false;
+  number = narrow;
+  return true;
+}
+
+void record_fault(Fault* fault, const char* at, bool overruns) {
+  if (fault && !fault->at) *fault = {at, overruns};
+}
+
+}  // namespace
+
+// With link-time optimisation, flattening turns nanopb's stream into registers.
+[[gnu::flatten]] bool Reader::read_field() {
+  start_ = next_;
+  pb_istream_t stream = stream_over({next_, end_});
+  uint32_t key = 0;
+  if (!pb_decode_varint32(&stream, &key)) return stop(stream.bytes_left == 0);
+  if (key < varint(1)) return stop(false);
+  key_ = key;
+  if (static_cast<Type>(key & 7) != Type::delimited) {
+    payload_ = end_ - stream.bytes_left;
+    return read_scalar();
+  }
+  // nanopb's own substreams have 32-bit lengths.
+  uint64_t length = 0;
+  if (!pb_decode_varint(&stream, &length)) return stop(stream.bytes_left == 0);
+  if (length > stream.bytes_left) return stop(true);
+  payload_ = end_ - stream.bytes_left;
+  next_ = payload_ + length;
+  return true;
+}
+
+[[gnu::noinline]] bool Reader::read_scalar() {
+  pb_istream_t stream = stream_over({payload_, end_});
+  const auto type = static_cast<Type>(key_ & 7);
+  if (!read_number(stream, type, number_)) {
+    return stop(type == Type::varint ? stream.bytes_left == 0 : type == Type::fixed32 || type == Type::fixed64);
+  }
+  next_ = end_ - stream.bytes_left;
+  return true;
+}
+
+[[gnu::noinline]] bool Reader::stop(bool overruns) {
+  record_fault(fault_, start_, overruns);
+  next_ = end_;
+  return false;
+}
+
+bool Numbers::next(uint64_t& number) {
+  if (rest_.empty()) return false;
+  pb_istream_t stream = stream_over(rest_);
+  const bool is_whole = read_number(stream, element_, number);
+  if (!is_whole) record_fault(fault_, rest_.data(), false);
+  rest_.remove_prefix(rest_.size() - (is_whole ? stream.bytes_left : 0));
+  return is_whole;
+}
+
+std::string_view merged_field(std::string_view message, uint32_t field, Arena& arena) {
+  std::string_view first;
+  size_t size = 0;
+  for (Reader in(message); in.next();) {
+    if (in.key() != delimited(field)) continue;
+    if (size == 0) first = in.payload();
+    size += in.payload().size();
+  }
+  if (size == first.size()) return first;
+  char* const joined = static_cast<char*>(arena.allocate(size));
+  size_t filled = 0;
+  for (Reader in(message); joined && in.next();) {
+    if (in.key() != delimited(field) || in.payload().size() > size - filled) continue;
+    std::memcpy(joined + filled, in.payload().data(), in.payload().size());
+    filled += in.payload().size();
+  }
+  return {joined, filled};
+}
+
+}  // namespace symshape::detail::wire

@@ -1,0 +1,128 @@
+#include "symshape/detail/program.hpp"
+
+#include "algebra/state.hpp"
+
+namespace symshape::detail {
+namespace symbolic {
+
+enum class Opcode : uint8_t { load, add, multiply, add_constant, multiply_constant, floor, maximum, step };
+
+// Its result goes to the next slot.
+struct Instruction {
+  Opcode opcode = Opcode::load;
+  Program::Slot a = 0;
+  Program::Slot b = 0;
+  int64_t constant = 0;
+
+  friend bool operator==(const Instruction&, const Instruction&) = default;
+};
+
+static int64_t execute(const Instruction& instruction, const int64_t* slots) {
+  if (instruction.opcode == Opcode::load) return instruction.constant;
+  const int64_t a = slots[instruction.a];
+  const int64_t b = slots[instruction.b];
+  if (a <= Program::overflowed || b <= Program::overflowed) {
+    // A size in a branch that is not taken has no value, and is multiplied by 0.
+    if (instruction.opcode == Opcode::multiply && (a == 0 || b == 0)) return 0;
+    return a < b ? a : b;
+  }
+  int64_t result = 0;
+  bool overflows = false;
+  switch (instruction.opcode) {
+    case Opcode::add: overflows = __builtin_add_overflow(a, b, &result); break;
+    case Opcode::multiply: overflows = __builtin_mul_overflow(a, b, &result); break;
+    case Opcode::add_constant: overflows = __builtin_add_overflow(a, instruction.constant, &result); break;
+    case Opcode::multiply_constant: overflows = __builtin_mul_overflow(a, instruction.constant, &result); break;
+    case Opcode::floor: return b == 0 ? Program::no_value : symbolic::floor_quotient(a, b);
+    case Opcode::maximum: return a < b ? b : a;
+    case Opcode::step: return a >= 0 ? 1 : 0;
+    case Opcode::load: break;
+  }
+  return overflows || result == Program::no_value ? Program::overflowed : result;
+}
+
+}  // namespace symbolic
+
+struct Program::State {
+  using Opcode = symbolic::Opcode;
+  using Instruction = symbolic::Instruction;
+  struct Compiled {
+    const ExprNode* node;
+    Slot slot;
+  };
+
+  State(Arena& arena, size_t symbol_count) : symbols(symbol_count), code(arena), emitted(arena), compiled(arena) {}
+
+  Slot emit(const Instruction& instruction) {
+    const uint64_t hash =
+        mix(mix(mix(static_cast<uint64_t>(instruction.opcode), uint64_t{instruction.a}), uint64_t{instruction.b}),
+            static_cast<uint64_t>(instruction.constant));
+    const auto* found = emitted.find(hash, [&](Slot slot) { return code[slot - symbols] == instruction; });
+    if (found) return *found;
+    const auto slot = static_cast<Slot>(symbols + code.size());
+    // After a failure nothing is emitted, so no instruction reads a slot that does not exist.
+    return !code.arena().failed() && code.push_back(instruction) && emitted.insert(hash, slot) ? slot : 0;
+  }
+
+  Slot load(int64_t value) { return emit({Opcode::load, 0, 0, value}); }
+  Slot load_integer(symbolic::Integer value) { return load(value.is_small() ? value.clamped() : overflowed); }
+
+  Slot with_constant(Opcode opcode, Slot slot, symbolic::Integer value) {
+    return value.is_small() ? emit({opcode, slot, slot, value.clamped()}) : load(overflowed);
+  }
+
+  Slot compile(const symbolic::Atom* atom) {
+    if (atom->is_symbol()) return atom->id() < symbols ? atom->id() : load(no_value);
+    Slot result = compile(atom->arguments[0]);
+    if (atom->kind == symbolic::AtomKind::step) return emit({Opcode::step, result, result});
+    if (atom->kind == symbolic::AtomKind::floor) return emit({Opcode::floor, result, compile(atom->arguments[1])});
+    for (const symbolic::Poly argument : atom->arguments.subspan(1)) {
+      result = emit({Opcode::maximum, result, compile(argument)});
+    }
+    return emit({Opcode::maximum, result, load(0)});
+  }
+
+  Slot compile(const symbolic::Term& term) {
+    Slot result = compile(term.monomial->atoms[0]);
+    for (const symbolic::Atom* atom : term.monomial->atoms.subspan(1)) {
+      result = emit({Opcode::multiply, result, compile(atom)});
+    }
+    return term.coefficient.is(1) ? result : with_constant(Opcode::multiply_constant, result, term.coefficient);
+  }
+
+  Slot compile(symbolic::Poly poly) {
+    if (!poly) return load(no_value);
+    if (poly.is_constant()) return load_integer(poly->constant);
+    const uint64_t hash = poly->summary.hash;
+    if (const auto* found = compiled.find(hash, [&](Compiled entry) { return entry.node == poly.node(); })) {
+      return found->slot;
+    }
+    Slot result = compile(poly->terms[0]);
+    for (const symbolic::Term& term : poly->terms.subspan(1)) result = emit({Opcode::add, result, compile(term)});
+    if (!poly->constant.is(0)) result = with_constant(Opcode::add_constant, result, poly->constant);
+    compiled.insert(hash, {poly.node(), result});
+    return result;
+  }
+
+  size_t symbols;
+  Vec<Instruction> code;
+  HashTable<Slot> emitted;
+  HashTable<Compiled> compiled;
+};
+
+Program::Program(Arena& arena, const Algebra& algebra) : state_(arena.make<State>(arena, algebra.symbol_count())) {}
+
+Program::~Program() {
+  if (state_) state_->~State();
+}
+
+Program::Slot Program::add(Expr expr) { return state_ ? state_->compile(symbolic::Poly(expr)) : 0; }
+size_t Program::slot_count() const { return state_ ? state_->symbols + state_->code.size() : 0; }
+
+void Program::run(std::span<int64_t> slots) const {
+  if (!state_ || slots.size() < slot_count()) return;
+  int64_t* result = slots.data() + state_->symbols;
+  for (const auto& instruction : state_->code) *result++ = execute(instruction, slots.data());
+}
+
+}  // namespace symshape::detail

@@ -1,0 +1,149 @@
+// The facts and their undo trail; how claims become ranges, residues and inequalities.
+#include "reasoning/learner.hpp"
+
+namespace symshape::detail::symbolic {
+
+Algebra::Mark mark_facts(const AlgebraState& state) { return {state.trail.size(), state.version}; }
+
+void roll_back_facts(AlgebraState& state, Algebra::Mark mark) {
+  if (mark.trail >= state.trail.size()) return;
+  for (; state.trail.size() > mark.trail; state.trail.pop_back()) {
+    const Undo& undo = state.trail.back();
+    switch (undo.kind) {
+      case Undo::Kind::atom_changed: undo.atom->facts = undo.before; break;
+      case Undo::Kind::fact_added: state.facts.pop_back(); break;
+      case Undo::Kind::fact_retired: state.facts[undo.fact].retired = false; break;
+    }
+  }
+  state.version = state.trail.empty() ? AlgebraState::first_version : state.trail.back().version;
+}
+
+bool learn(Claim claim) {
+  if (!claim.value) return true;
+  Learner learner(*claim.value->state);
+  return learner.learn(claim) && learner.revisit_clauses();
+}
+
+bool Learner::record(const Undo& undo, uint64_t mask) {
+  if (!state_.trail.push_back(undo)) return false;
+  state_.trail.back().version = state_.version = ++state_.last_version;
+  touched_ |= mask;
+  return true;
+}
+
+void Learner::set_facts(const Atom* atom, const AtomFacts& facts) {
+  if (record({Undo::Kind::atom_changed, 0, atom, atom->facts}, atom->summary.mask)) atom->facts = facts;
+}
+
+void Learner::add_fact(Fact fact) {
+  const uint64_t touched = fact.claim.value ? fact.claim.value->summary.mask : 0;
+  fact.mask |= touched;
+  if (state_.facts.reserve(state_.facts.size() + 1) && record({}, touched)) state_.facts.push_back(fact);
+}
+
+void Learner::retire(size_t index) {
+  if (record({Undo::Kind::fact_retired, index, nullptr, {}}, 0)) state_.facts[index].retired = true;
+}
+
+bool Learner::learn(Claim claim) {
+  const Nesting nesting(state_);
+  if (!claim.value || nesting.too_deep() || steps_ == 0) return true;
+  --steps_;
+  Answer answer = decide(claim);
+  if (answer == Answer::unknown) {
+    claim = reduce(claim);
+    answer = decide(claim);
+  }
+  return answer == Answer::unknown ? learn_undecided(claim) : answer == Answer::yes;
+}
+
+bool Learner::learn_undecided(Claim claim) {
+  if (const SymbolLimits limits = limits_from({&claim, 1}); limits.symbol) {
+    const bool fits = !limits.residues || intersect(state_.arena, limits.residues, limits.symbol->facts.residues);
+    if (!narrow(limits.symbol, limits.range, limits.residues)) return false;
+    // An equality that leaves several residues also goes on, so that its two sides get one spelling.
+    const bool says_more = !limits.exact || !fits || claim.kind == Claim::Kind::zero;
+    claim.value = simplify(claim.value);
+    if (!says_more) return true;
+    if (!claim.value.varies()) return decide(claim) != Answer::no;
+  }
+  if (const auto consistent = learn_only_case(claim)) return *consistent;
+  if (claim.kind == Claim::Kind::zero) return learn_equality(claim.value);
+  if (claim.kind == Claim::Kind::nonnegative) return learn_inequality(claim.value);
+  add_fact({claim, {}});
+  return true;
+}
+
+// If the claim can hold for only one value of a Max0 or a Step, that is its value.
+std::optional<bool> Learner::learn_only_case(Claim claim) {
+  const Atom* atom = atom_with_cases(claim.value);
+  if (!atom) return std::nullopt;
+  std::optional<size_t> only;
+  const auto claim_in = [&](const Case& branch) {
+    return Claim{replace_atom(claim.value, atom, branch.value), claim.kind};
+  };
+  for (size_t i = 0; i < case_count(atom); ++i) {
+    if (decide(claim_in(case_of(atom, i))) == Answer::no) continue;
+    if (only) return std::nullopt;
+    only = i;
+  }
+  if (!only) return false;
+  const Case branch = case_of(atom, *only);
+  for (const Poly condition : branch.conditions) {
+    if (!learn(nonnegative(condition))) return false;
+  }
+  return learn(claim_in(branch));
+}
+
+bool Learner::learn_inequality(Poly value) {
+  const Term* max0 = linear_term(value, AtomKind::max0);
+  if (max0 && max0->coefficient.is_negative()) {
+    for (const Poly part : extremum_values(value, *max0)) {
+      if (!learn(nonnegative(part))) return false;
+    }
+    return true;
+  }
+  const Term& first = value->terms[0];
+  const Atom* atom = value->terms.size() == 1 && first.coefficient.is_unit() ? first.linear_atom() : nullptr;
+  if (atom && value->constant.is_small()) {
+    AtomFacts facts = atom->facts;
+    const int64_t offset = value->constant.clamped();
+    if (first.coefficient.is_positive() && -offset > facts.range.low) facts.range.low = -offset;
+    if (first.coefficient.is_negative() && offset < facts.range.high) facts.range.high = offset;
+    set_facts(atom, facts);
+  }
+  add_fact({nonnegative(value), {}});
+  return true;
+}
+
+bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residues) {
+  AtomFacts facts = symbol->facts;
+  if (range.low > facts.range.low) facts.range.low = range.low;
+  if (range.high < facts.range.high) facts.range.high = range.high;
+  if (const Residues* joint = intersect(state_.arena, facts.residues, residues)) {
+    if (joint->members.empty()) return false;
+    facts.residues = joint->modulus() > 1 ? joint : nullptr;
+    facts.range = snapped(facts.range, *joint);
+  }
+  if (facts.range.low > facts.range.high) return false;
+  set_facts(symbol, facts);
+  const bool is_respelled =
+      facts.range.low == facts.range.high || (residues && facts.residues && facts.residues->members.size() == 1);
+  return !is_respelled || restate_facts(symbol);
+}
+
+bool Learner::restate_facts(const Atom* symbol) {
+  Vec<Claim> claims(state_.arena);
+  for (size_t i = state_.first_recent_fact(); i < state_.facts.size(); ++i) {
+    const Fact fact = state_.facts[i];
+    if (fact.retired || !mentions(fact.claim.value, symbol) || claims.size() >= steps_ / 2) continue;
+    retire(i);
+    claims.push_back(fact.claim);
+  }
+  for (const Claim& claim : claims) {
+    if (!learn(claim)) return false;
+  }
+  return true;
+}
+
+}  // namespace symshape::detail::symbolic

@@ -1,0 +1,164 @@
+// Operations that consult the facts. Unless a comment says otherwise, they work best on simplified formulas, and are
+// sound on any.
+#pragma once
+
+#include <optional>
+
+#include "algebra/polynomial.hpp"
+
+namespace symshape::detail::symbolic {
+
+// Simplifying (simplify.cpp).
+
+Poly simplify(Poly poly);
+Poly polish(Poly poly);
+/// Spells the multiples of H//m that simplify() made as H again.
+Poly restore_symbols(Poly simplified);
+/// The atom's operation on other arguments.
+Poly rebuild(const Atom* atom, std::span<const Poly> arguments);
+/// The symbol H, if the atom is H//m and H leaves only one remainder by m.
+const Atom* symbol_behind(const Atom* atom);
+
+// Floors of a symbol that has residues (residues.cpp).
+
+/// (symbol + offset)//divisor, where 0 <= offset < divisor, and the divisor divides the residues' modulus.
+struct ShiftedFloor {
+  const Atom* symbol = nullptr;
+  int64_t offset = 0;
+  int64_t divisor = 1;
+
+  Poly poly() const;
+  int64_t at(int64_t symbol_value) const { return floor_quotient(symbol_value + offset, divisor); }
+};
+/// Without a symbol if the atom is of another form.
+ShiftedFloor as_shifted_floor(const Atom* atom);
+/// The same value, through a floor by the largest divisor that can give it.
+Poly coarsest_form(const ShiftedFloor& floor);
+/// Replaces f by the floor g with a divisor `factor` times smaller, if g - factor*f is a constant, and gives that.
+std::optional<int64_t> refine(ShiftedFloor& floor, int64_t factor);
+
+// Making atoms (division.cpp, extremum.cpp). The results still need simplify().
+
+/// The divisor, but 1 where it is 0.
+Poly nonzero_divisor(Poly divisor);
+/// A divisor of 0 counts as 1.
+Poly make_floor(Poly dividend, Poly divisor);
+Poly make_max(std::span<const Poly> arguments);
+Poly make_min(std::span<const Poly> arguments);
+Poly make_max(Poly a, Poly b);
+Poly make_indicator(Claim claim);
+/// With poly == R + k*max(0, d...), the values R, R + k*d...: poly is their greatest if k > 0, else their least.
+Vec<Poly> extremum_values(Poly poly, const Term& max0_term);
+
+// Intervals and bounds (interval.cpp, bounds.cpp).
+
+Interval interval_of(const Atom* atom);
+/// Treats the terms as independent.
+Interval rough_interval(Poly known);
+Interval interval_of(Poly poly);
+/// From the symbols' own ranges, without facts.
+Interval declared_interval(Poly known);
+/// An upper or lower bound without the opaque symbols from `first` on.
+Poly bound_of(Poly poly, SymbolId first, bool upper);
+
+// Concrete values (sample.cpp).
+
+/// Of a formula in one symbol. Nothing on overflow.
+std::optional<int64_t> value_at(Poly known, int64_t symbol_value);
+
+/// Some of a few fixed points. If a claim fails at one that meets the facts, a proof is not worth trying. They only
+/// ever make the prover give up, so a point that breaks a fact unnoticed costs a proof, and never soundness.
+class Witnesses {
+ public:
+  /// For questions about this formula.
+  explicit Witnesses(Poly known) : state_(known->state), symbols_(known->summary.mask) {}
+
+  /// Keeps the points where a hypothesis is not negative.
+  void restrict_to(Poly hypothesis);
+  /// Whether the claim has this truth at one of the first so many points.
+  bool find(Claim claim, bool truth, int points = SampleValues::points);
+
+ private:
+  bool meets_facts(int point);
+
+  AlgebraState* state_;
+  uint64_t symbols_;
+  uint32_t candidates_ = (1U << SampleValues::points) - 1;
+  uint32_t checked_ = 0;  // against the facts
+};
+
+// Formulas in one symbol that repeat, but for a constant rise (periodic.cpp).
+
+/// The symbol, if the formula has no other and is made of sums and floors by constants.
+const Atom* periodic_symbol(Poly poly);
+/// Decides the claim for all values of its symbol, if a period is short enough to walk.
+Answer decide_by_walking(Claim claim);
+
+/// What a clause says of its one symbol, given that symbol's facts.
+struct SymbolLimits {
+  const Atom* symbol = nullptr;  // null if the clause is of another kind
+  Interval range;
+  const Residues* residues = nullptr;
+  bool exact = false;  // else the clause says more
+};
+SymbolLimits limits_from(std::span<const Claim> clause);
+/// Moves the ends inward to allowed values. Some residue is allowed.
+Interval snapped(Interval range, const Residues& residues);
+/// Either may be null, for all residues. Null if the modulus would be too large.
+const Residues* intersect(Arena& arena, const Residues* a, const Residues* b);
+
+// Proving (prover.cpp).
+
+bool prove_nonnegative(Poly poly);
+bool prove_nonzero(Poly poly);
+/// Simplifies first.
+Answer decide(Claim claim);
+/// Whether decide() gives yes. It spends nothing on telling no from unknown.
+bool confirm(Claim claim);
+
+/// One value of a Max0 or a Step, and the formulas that are not negative where it takes that value.
+struct Case {
+  Poly value;
+  Vec<Poly> conditions;
+};
+size_t case_count(const Atom* atom);
+Case case_of(const Atom* atom, size_t index);
+/// The deepest Max0 or Step at the top level. Null if there is none.
+const Atom* atom_with_cases(Poly known);
+
+// Claims (claim.cpp).
+
+Claim negated(Claim claim);
+/// The plainest formula that is negative just where this one is.
+Poly reduce_inequality(Poly poly);
+/// The plainest equivalent claim. It simplifies first.
+Claim reduce(Claim claim);
+
+// Facts (facts.cpp, equality.cpp, clauses.cpp). What returns bool returns false on a contradiction, after which the
+// caller rolls back.
+
+Algebra::Mark mark_facts(const AlgebraState& state);
+void roll_back_facts(AlgebraState& state, Algebra::Mark mark);
+bool learn(Claim claim);
+/// The alternatives are reduced and undecided.
+bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives);
+Lesson assume_clause(AlgebraState& state, Clause clause);
+/// Drops alternatives that contradict the facts or imply another one. Consulting the known clauses too is slower.
+void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses);
+/// A copy in the arena.
+Clause keep_clause(Arena& arena, std::span<const Claim> alternatives);
+
+/// Takes back all that is learned while it lives.
+class Trial {
+ public:
+  explicit Trial(AlgebraState& state) : state_(state), mark_(mark_facts(state)) {}
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial() { roll_back_facts(state_, mark_); }
+
+ private:
+  AlgebraState& state_;
+  Algebra::Mark mark_;
+};
+
+}  // namespace symshape::detail::symbolic

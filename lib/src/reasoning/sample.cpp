@@ -1,0 +1,136 @@
+// Evaluates formulas at points, in checked 64-bit arithmetic.
+#include "reasoning/reasoning.hpp"
+
+namespace symshape::detail::symbolic {
+namespace {
+
+// Stands for a value that overflows or is not defined.
+constexpr int64_t no_sample = INT64_MIN;
+
+class Sampler {
+ public:
+  /// With a negative `point`, every symbol is `fixed`.
+  Sampler(int point, int64_t fixed) : point_(point), fixed_(fixed) {}
+
+  int64_t value(Poly poly) const {
+    if (!poly || !poly->constant.is_small()) return no_sample;
+    int64_t sum = poly->constant.clamped();
+    for (const Term& term : poly->terms) {
+      if (!term.coefficient.is_small()) return no_sample;
+      int64_t product = term.coefficient.clamped();
+      for (const Atom* atom : term.monomial->atoms) {
+        const int64_t factor = value(atom);
+        if (factor == no_sample || __builtin_mul_overflow(product, factor, &product)) return no_sample;
+      }
+      if (__builtin_add_overflow(sum, product, &sum)) return no_sample;
+    }
+    return sum;
+  }
+
+  bool gives(Claim claim, bool truth) const {
+    const int64_t result = value(claim.value);
+    return result != no_sample && is_satisfied(claim.kind, result) == truth;
+  }
+
+ private:
+  int64_t value(const Atom* atom) const {
+    if (point_ < 0) return value_afresh(atom);
+    AlgebraState& state = *atom->self->state;
+    if (!atom->samples) atom->samples = state.arena.make<SampleValues>();
+    if (!atom->samples) return no_sample;
+    SampleValues& samples = *atom->samples;
+    if (std::exchange(samples.version, state.version) != state.version) samples.known = 0;
+    if ((samples.known >> point_ & 1U) == 0) {
+      const Nesting nesting(state);
+      samples.known |= 1U << point_;
+      samples.at[point_] = no_sample;  // ends a cycle through replacements and bounds
+      if (!nesting.too_deep()) samples.at[point_] = value_afresh(atom);
+    }
+    return samples.at[point_];
+  }
+
+  int64_t value_afresh(const Atom* atom) const {
+    if (atom->is_symbol()) return point_ < 0 ? fixed_ : chosen_value(atom);
+    int64_t result = value(atom->arguments[0]);
+    if (result == no_sample) return no_sample;
+    if (atom->kind == AtomKind::step) return result >= 0 ? 1 : 0;
+    for (const Poly argument : atom->arguments.subspan(1)) {
+      const int64_t next = value(argument);
+      if (next == no_sample) return no_sample;
+      if (atom->kind == AtomKind::floor) return next == 0 ? no_sample : floor_quotient(result, next);
+      if (next > result) result = next;
+    }
+    return result > 0 ? result : 0;
+  }
+
+  // The first point has every symbol at its least. The others come in pairs, in which the symbols' order is reversed.
+  int64_t chosen_value(const Atom* symbol) const {
+    if (symbol->facts.replacement) return value(symbol->facts.replacement);
+    const Interval range = range_here(symbol);
+    if (range.low > range.high) return no_sample;
+    if (point_ == 0 && range.low != INT64_MIN) return range.low;
+    constexpr uint64_t spreads[] = {0x3FFF, 0xF, 0x3, 0xFF, 0x1F, 0x7};
+    const int pair = (point_ + 11) / 2 % 6;
+    const uint64_t bits = mix(symbol->summary.hash, static_cast<uint64_t>(pair)) >> 32;
+    const auto offset = static_cast<int64_t>((point_ % 2 == 0 ? bits : ~bits) & spreads[pair]);
+    const auto below_zero = -static_cast<int64_t>(spreads[pair] / 2);
+    const int64_t start = range.low < below_zero ? below_zero : range.low;
+    int64_t result = 0;
+    if (__builtin_add_overflow(start, offset, &result) || result > range.high) result = range.high;
+    while (symbol->facts.residues && result < range.high && !symbol->facts.residues->allows(result)) ++result;
+    return result;
+  }
+
+  // Empty if a bound has no value at this point.
+  Interval range_here(const Atom* symbol) const {
+    const SymbolRecord& record = symbol->self->state->symbols[symbol->id()].record;
+    Interval range = interval_of(symbol);
+    const int64_t low = record.low.known() ? value(Poly(record.low)) : range.low;
+    const int64_t high = record.high.known() ? value(Poly(record.high)) : range.high;
+    if ((record.low.known() && low == no_sample) || high == no_sample) return {1, 0};
+    return {low > range.low ? low : range.low, high < range.high ? high : range.high};
+  }
+
+  int point_;
+  int64_t fixed_;
+};
+
+}  // namespace
+
+std::optional<int64_t> value_at(Poly known, int64_t symbol_value) {
+  const int64_t result = Sampler(-1, symbol_value).value(known);
+  return result == no_sample ? std::nullopt : std::optional(result);
+}
+
+// Only facts that a proof could reach count: those that share a symbol with the question, or with one of those.
+bool Witnesses::meets_facts(int point) {
+  if ((checked_ >> point & 1U) != 0) return true;
+  uint64_t reach = symbols_;
+  for (const Fact& fact : state_->recent_facts()) {
+    if (!fact.retired && fact.claim.value && (fact.mask & symbols_) != 0) reach |= fact.mask;
+  }
+  for (const Fact& fact : state_->recent_facts()) {
+    if (fact.retired || !fact.claim.value || (fact.mask & reach) == 0 || Sampler(point, 0).gives(fact.claim, true))
+      continue;
+    candidates_ &= ~(1U << point);
+    return false;
+  }
+  checked_ |= 1U << point;
+  return true;
+}
+
+void Witnesses::restrict_to(Poly hypothesis) {
+  for (int point = 0; point < SampleValues::points; ++point) {
+    const bool is_candidate = (candidates_ >> point & 1U) != 0;
+    if (is_candidate && !Sampler(point, 0).gives(nonnegative(hypothesis), true)) candidates_ &= ~(1U << point);
+  }
+}
+
+bool Witnesses::find(Claim claim, bool truth, int points) {
+  for (int point = 0; point < points; ++point) {
+    if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, truth) && meets_facts(point)) return true;
+  }
+  return false;
+}
+
+}  // namespace symshape::detail::symbolic

@@ -1,0 +1,75 @@
+#include "infer/support.hpp"
+
+using namespace symshape::test;
+
+TEST_CASE("Reshape merges symbols and finds them again") {
+  const Inferred model = graph_of(17, "float[b, s, 8] x | int64[2] flat = {-1, 8}, int64[2] rest = {-1, 8}",
+                                  "m = Reshape(x, flat)  b = Shape<end=1>(x)  t = Concat<axis=0>(b, rest)"
+                                  "  y = Reshape(m, t)");
+  CHECK(model["m"] == "float[b*s, 8]");
+  CHECK(model["y"] == "float[b, s, 8]");
+  CHECK(model.requirements() == "");
+}
+
+TEST_CASE("Reshape requires the elements to divide") {
+  const Inferred model = graph_of(17, "float[n] x | int64[2] t = {-1, 6}", "y = Reshape(x, t)");
+  CHECK(model["y"] == "float[n // 6, 6]");
+  CHECK(model.requirements() == "n % 6 == 0");
+  check_error(17, "float[7] x | int64[2] t = {-1, 6}", "y = Reshape(x, t)", "must be a multiple of 6");
+  check_error(17, "float[7] x | int64[2] t = {2, 3}", "y = Reshape(x, t)", "are 7 and 6");
+  check_error(17, "float[6] x | int64[2] t = {-1, -1}", "y = Reshape(x, t)", "-1 twice");
+}
+
+TEST_CASE("a 0 in Reshape's target copies, unless allowzero") {
+  CHECK(y_of(17, "float[n, 6] x | int64[3] t = {0, 2, 3}", "y = Reshape(x, t)") == "float[n, 2, 3]");
+  CHECK(y_of(17, "float[3, 0] x | int64[2] t = {0, 5}", "y = Reshape<allowzero=1>(x, t)") == "float[0, 5]");
+  CHECK(y_of(1, "float[n, 6] x", "y = Reshape<shape=[0, 2, 3]>(x)") == "float[n, 2, 3]");
+}
+
+TEST_CASE("a computed 0 copies too") {
+  const std::string nodes = "s = Shape(w)  t = Concat<axis=0>(s, rest)  y = Reshape(x, t)";
+  CHECK(y_of(17, "float[5, 12] x, float[0] w | int64[1] rest = {-1}", nodes) == "float[5, 12]");
+  const std::string_view may_be_empty[] = {"p >= 0"};
+  const Inferred model =
+      graph_of(17, "float[5, 12] x, float[p] w | int64[1] rest = {-1}", nodes, {.assumptions = may_be_empty});
+  CHECK(model.inference().type_of("y").is_exact());
+  CHECK(model.inference().type_of("y").dims()[0].text() != "p");
+}
+
+TEST_CASE("Squeeze and Unsqueeze take axes from the attribute before opset 13, and from the input after") {
+  CHECK(y_of(11, "float[n, 1, 1] x", "y = Squeeze<axes=[-1]>(x)") == "float[n, 1]");
+  CHECK(y_of(13, "float[n, 1, 1] x | int64[1] a = {-1}", "y = Squeeze(x, a)") == "float[n, 1]");
+  CHECK(y_of(12, "float[n, 3] x", "y = Unsqueeze<axes=[3, 0]>(x)") == "float[1, n, 3, 1]");
+  CHECK(y_of(13, "float[n, 3] x | int64[2] a = {3, 0}", "y = Unsqueeze(x, a)") == "float[1, n, 3, 1]");
+  check_error(13, "float[n] x", "y = Unsqueeze<axes=[0]>(x)", "the number of inputs is 1");
+  check_error(12, "float[n] x | int64[1] a = {0}", "y = Unsqueeze(x, a)", "the number of inputs is 2");
+  check_error(12, "float[n] x", "y = Unsqueeze<axes=[0, 0]>(x)", "given twice");
+  check_error(11, "float[2] x", "y = Squeeze<axes=[0]>(x)", "are 2 and 1");
+}
+
+TEST_CASE("Squeeze without axes has no rank while a dim may be 1") {
+  CHECK(y_of(13, "float[3, 1] x", "y = Squeeze(x)") == "float[3]");
+  CHECK(y_of(13, "float[n, 1] x", "y = Squeeze(x)") == "float[...]");
+}
+
+TEST_CASE("a later requirement decides an earlier rank") {
+  const Inferred model = graph_of(13, "float[n, 1] x, float[5, 1] z", "y = Squeeze(x)  c = Concat<axis=1>(x, z)");
+  CHECK(model["y"] == "float[5]");
+  CHECK(model.requirements() == "n == 5");
+}
+
+TEST_CASE("Flatten, Transpose, Tile and the block operators") {
+  CHECK(y_of(17, "float[n, c, h] x", "y = Flatten<axis=-1>(x)") == "float[n*c, h]");
+  CHECK(y_of(17, "float[n, c, h] x", "y = Transpose(x)") == "float[h, c, n]");
+  CHECK(y_of(17, "float[n, 3] x | int64[2] r = {2, 4}", "y = Tile(x, r)") == "float[2*n, 12]");
+  CHECK(y_of(17, "float[n, 3, h, w] x", "y = SpaceToDepth<blocksize=2>(x)") == "float[n, 12, h // 2, w // 2]");
+  CHECK(y_of(17, "float[n, 12, h, w] x", "y = DepthToSpace<blocksize=2>(x)") == "float[n, 3, 2*h, 2*w]");
+  check_error(17, "float[n, 3] x", "y = Transpose<perm=[0, 2]>(x)", "axis 2 is out of range for rank 2");
+  check_error(17, "float[n, 3, h, w] x", "y = SpaceToDepth<blocksize=0>(x)", "must be positive");
+}
+
+TEST_CASE("Expand's target resolves through Equal and Where") {
+  CHECK(y_of(17, "float[1, 8] x, float[b] z | int64[1] keep = {-1}, int64 minus = {-1}",
+             "b = Shape(z)  t = Concat<axis=0>(b, keep)  n = Shape(t)  ones = ConstantOfShape<value=int64[1] {1}>(n)"
+             "  m = Mul(ones, minus)  e = Equal(t, m)  w = Where(e, ones, t)  y = Expand(x, w)") == "float[b, 8]");
+}

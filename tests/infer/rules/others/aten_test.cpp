@@ -1,0 +1,65 @@
+// ATen nodes.
+#include "infer/support.hpp"
+
+namespace symshape::test {
+namespace {
+
+std::string aten(const std::string& name, const std::string& arguments, const std::string& outputs = "y") {
+  return outputs + " = org.pytorch.aten.ATen<operator = \"" + name + "\">(" + arguments + ")";
+}
+
+}  // namespace
+
+TEST_CASE("ATen reductions") {
+  const char* inputs = "float[n, m] x, float[m] k, int64 a | int64 last = {-1}, bool yes = {1}, bool no = {0}";
+  CHECK(outputs_of(17, inputs, aten("argmax", "x, , no")) == "int64[]");
+  CHECK(outputs_of(17, inputs, aten("argmax", "x, , yes")) == "int64[1, 1]");
+  CHECK(outputs_of(17, inputs, aten("argmax", "x, a, no")) == "int64[aten_0]");
+  CHECK(outputs_of(17, inputs, aten("max", "x")) == "float[]");
+  CHECK(outputs_of(17, inputs, aten("max", "x, k")) == "float[n, m]");
+  CHECK(outputs_of(17, inputs, aten("min", "x, last, yes", "y, z")) == "float[n, 1]; int64[n, 1]");
+  check_error(17, "float[n] x | int64 a = {1}", aten("argmax", "x, a"), "out of range");
+}
+
+TEST_CASE("ATen views") {
+  const char* inputs = "float[n, m, 4] x | int64 zero = {0}, int64 one = {1}, int64 two = {2}, int64 back = {-1}";
+  CHECK(outputs_of(17, inputs, aten("diagonal", "x")) == "float[4, min(n, m)]");
+  CHECK(outputs_of(17, inputs, aten("diagonal", "x, back, two, zero")) == "float[m, min(n, 3)]");
+  CHECK(outputs_of(17, inputs, aten("numpy_T", "x")) == "float[4, m, n]");
+  CHECK(outputs_of(17, inputs, aten("unfold", "x, one, two, two")) == "float[n, m // 2, 4, 2]");
+  check_error(17, inputs, aten("diagonal", "x, zero, two, back"), "must differ");
+  check_error(17, inputs, aten("unfold", "x, one, two, zero"), "the step");
+}
+
+TEST_CASE("ATen pools and upsampling") {
+  const char* inputs =
+      "float[n, 3, h, w] x, int64[2] unseen | int64[1] two = {2}, int64[0] none = {}, int64[2] size = {5, 7}, "
+      "int64[1] zero = {0}, bool yes = {1}, float[2] scales = {1.5, 2}";
+  CHECK(outputs_of(17, inputs, aten("max_pool2d_with_indices", "x, two, none", "y, z")) ==
+        "float[n, 3, h // 2, w // 2]; int64[n, 3, h // 2, w // 2]");
+  CHECK(outputs_of(17, inputs, aten("avg_pool2d", "x, two, two, zero, yes")) ==
+        "float[n, 3, (h + 1) // 2, (w + 1) // 2]");
+  CHECK(outputs_of(17, inputs, aten("avg_pool2d", "x, unseen")) == "float[n, 3, aten_0, aten_1]");
+  CHECK(outputs_of(17, inputs, aten("_adaptive_avg_pool2d", "x, size")) == "float[n, 3, 5, 7]");
+  CHECK(outputs_of(17, inputs, aten("upsample_nearest2d", "x, size")) == "float[n, 3, 5, 7]");
+  CHECK(outputs_of(17, inputs, aten("upsample_bicubic2d", "x, , yes, scales")) == "float[n, 3, 3*h // 2, 2*w]");
+  check_error(17, inputs, aten("upsample_nearest2d", "x, two"), "for each spatial axis");
+  check_error(17, inputs, aten("avg_pool2d", "x, two, zero"), "at least 1");
+}
+
+TEST_CASE("ATen layers") {
+  CHECK(outputs_of(17, "float16[v, 6] e, int64[b, s] i", aten("embedding", "e, i")) == "float16[b, s, 6]");
+  CHECK(outputs_of(17, "int32[n, 1] x, int32[m] k", aten("bitwise_or", "x, k")) == "int32[n, m]");
+  CHECK(outputs_of(17, "float[n, 4] x | int64 k = {3}", aten("multinomial", "x, k")) == "int64[n, 3]");
+  CHECK(outputs_of(17, "float[n, 4, m] x, int64 a | int64 c = {4}, int64 g = {2}",
+                   aten("native_group_norm", "x, , , a, c, a, g", "y, z")) == "float[n, 4, m]; float[n, 2]");
+  check_error(17, "float[n, 4] x | int64 k = {5}", aten("multinomial", "x, k"), "more samples");
+}
+
+TEST_CASE("native_group_norm takes N for the batch size") {
+  check_error(17, "float[3, 4, 4] x | int64 two = {2}, int64 four = {4}",
+              R"(y, z = org.pytorch.aten.ATen<operator = "native_group_norm">(x, , , two, four, four, two))",
+              "the batch size and N");
+}
+
+}  // namespace symshape::test

@@ -68,7 +68,7 @@ class Valuation {
 };
 
 Contents contents_of(const Inference& inference, Value value) {
-  const detail::Known* known = inference.results().values[value.index()];
+  const detail::InferredValue* known = inference.results().values[value.index()];
   return known && known->contents ? *known->contents : Contents();
 }
 

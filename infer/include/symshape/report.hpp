@@ -69,9 +69,19 @@ struct Assumption {
 
 struct Diagnostic {
   enum class Severity : uint8_t { warning, error };
+  /// Later releases may add kinds.
+  enum class Kind : uint8_t {
+    malformed,    ///< A node's attributes, or the number or the ranks of its operands, do not suit its operator.
+    type,         ///< A value has the wrong element type, or is the wrong kind of container.
+    sizes,        ///< No sizes meet what a node requires.
+    declaration,  ///< A declared type conflicts with the inferred one.
+    subgraph,     ///< A branch or a loop's body fails whenever it runs.
+    opset,        ///< The rules of another opset were used than the model names.
+  };
   Severity severity = Severity::warning;
   std::string_view text;  ///< It names the node or the value.
   Node node;
+  Kind kind = Kind::malformed;
 };
 
 }  // namespace symshape

@@ -102,7 +102,7 @@ class FootprintBuilder {
       return times(tensor_bytes(*type.element), contents->length);
     }
     ByteCount sum{results_.algebra.constant(0)};
-    for (const Known* member : contents->members) {
+    for (const InferredValue* member : contents->members) {
       const ByteCount part = tensor_bytes(*member->type);
       sum = {sum.formula + part.formula, sum.is_bound || part.is_bound};
     }

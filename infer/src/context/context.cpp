@@ -1,4 +1,4 @@
-// The life of a context: arity and element types before the rule; errors, gaps and opaque symbols after it.
+// The life of a context: arity and element types before the rule; errors, causes and opaque symbols after it.
 #include "context/context.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
@@ -98,12 +98,13 @@ Input Context::input(int64_t index) {
   return {*this, id == none ? nullptr : engine_.values[id], index, {}};
 }
 
-Text& Context::fail() {
+Text& Context::fail(Diagnostic::Kind kind) {
   if (state_ != State::usable) {
     ignored_.truncate(0);
     return ignored_;
   }
   state_ = State::failed;
+  error_kind_ = kind;
   return error_;
 }
 
@@ -128,32 +129,32 @@ void Context::give_up() {
 }
 
 // Every output asks, and a node may have as many inputs.
-GapId Context::inherited_gap() {
-  if (!inherited_gap_) inherited_gap_ = find_inherited_gap();
-  return *inherited_gap_;
+CauseId Context::inherited_cause() {
+  if (!inherited_cause_) inherited_cause_ = find_inherited_cause();
+  return *inherited_cause_;
 }
 
-GapId Context::find_inherited_gap() const {
-  GapId of_contents = none;
+CauseId Context::find_inherited_cause() const {
+  CauseId of_contents = none;
   for (const ValueId id : engine_.model.inputs_of(node_)) {
-    const Known* known = id == none ? nullptr : engine_.values[id];
-    if (!known || known->gap == none) continue;
-    if (!known->type->exact) return known->gap;
-    if (of_contents == none) of_contents = known->gap;
+    const InferredValue* value = id == none ? nullptr : engine_.values[id];
+    if (!value || value->cause == none) continue;
+    if (!value->type->exact) return value->cause;
+    if (of_contents == none) of_contents = value->cause;
   }
   return of_contents;
 }
 
-GapId Context::gap() {
-  if (gap_ != none) return gap_;
+CauseId Context::find_cause() {
+  if (cause_ != none) return cause_;
   if (algebra().overruns() != overruns_ && blamed_.text.empty()) {
     blamed_ = {Reason::limit, node_id_, "its formula is past the limit on terms or size"};
   }
-  if (!blamed_.text.empty()) return gap_ = engine_.add_gap(blamed_.reason, node_id_, blamed_.text);
+  if (!blamed_.text.empty()) return cause_ = engine_.add_cause(blamed_.reason, node_id_, blamed_.text);
 
-  const Known* operand = input(unknown_operand_).known();
-  gap_ = operand ? operand->gap : inherited_gap();
-  if (gap_ != none) return gap_;
+  const InferredValue* operand = input(unknown_operand_).value();
+  cause_ = operand ? operand->cause : inherited_cause();
+  if (cause_ != none) return cause_;
   Text text(engine_.arena);
   text << "depends on the contents of ";
   if (operand) {
@@ -162,7 +163,7 @@ GapId Context::gap() {
   } else {
     describe_operator(text << "the inputs of ", engine_.model.operators[node_.op]);
   }
-  return gap_ = engine_.add_gap(Reason::contents, node_id_, text.keep());
+  return cause_ = engine_.add_cause(Reason::contents, node_id_, text.keep());
 }
 
 Expr Context::opaque(Operand low, Operand high) {
@@ -170,16 +171,16 @@ Expr Context::opaque(Operand low, Operand high) {
   const Expr least = algebra().expr(low);
   const Expr most = algebra().expr(high);
   if (proves(equal(least, most))) return most;
-  // Unless an operand or a limit is to blame, the size is this node's own doing, whatever gaps its inputs have.
+  // Unless an operand or a limit is to blame, the size is this node's own doing, whatever causes its inputs have.
   if (unknown_operand_ < 0 && blamed_.text.empty() && algebra().overruns() == overruns_) {
     Text text(engine_.arena);
     describe_operator(text << "depends on the contents of the input of ", engine_.model.operators[node_.op]);
     blame(Reason::contents, text.keep());
   }
-  return engine_.add_opaque({node_id_, gap()}, least, most);
+  return engine_.add_opaque({node_id_, find_cause()}, least, most);
 }
 
-std::span<const Known* const> Context::finish() {
+std::span<const InferredValue* const> Context::finish() {
   if (state_ == State::failed) report_error();
   const std::span<const ValueId> ids = engine_.model.outputs_of(node_);
   for (size_t i = 0; i < drafts_.size(); ++i) {
@@ -188,7 +189,7 @@ std::span<const Known* const> Context::finish() {
   return results_;
 }
 
-const Known* Context::finish_output(const Output::Draft& draft) {
+const InferredValue* Context::finish_output(const Output::Draft& draft) {
   const TypeNode* type = draft.shape;
   if (!type || (!draft.is_whole && !type->has_rank)) {
     type = draft.dtype == DataType::unknown ? &unknown_type : types().unranked(draft.dtype);
@@ -196,22 +197,23 @@ const Known* Context::finish_output(const Output::Draft& draft) {
     type = types().tensor(draft.dtype, type->dims);
   }
 
-  GapId cause = draft.gap;
+  CauseId cause = draft.cause;
   if (type->exact) {
     if (cause == none && !draft.is_whole && could_hold_sizes(*type)) {
-      const bool lost_here = gap_ != none || !blamed_.text.empty() || algebra().overruns() != overruns_;
-      cause = lost_here ? gap() : inherited_gap();
+      const bool lost_here = cause_ != none || !blamed_.text.empty() || algebra().overruns() != overruns_;
+      cause = lost_here ? find_cause() : inherited_cause();
     }
-    return engine_.known(type, draft.contents, cause);
+    return engine_.make_value(type, draft.contents, cause);
   }
 
   if (has_unknown_dim(*type)) {
-    type = types().with_dims(
-        type, [&](Expr dim, size_t) { return dim.known() ? dim : engine_.add_opaque({node_id_, gap()}, {}, {}); });
+    type = types().with_dims(type, [&](Expr dim, size_t) {
+      return dim.known() ? dim : engine_.add_opaque({node_id_, find_cause()}, {}, {});
+    });
   }
   // Each node that leaves something unknown is reported in its own name.
-  if (cause == none && gap() != inherited_gap()) make_unrepeatable();
-  return engine_.known(type, draft.contents, cause == none ? gap() : cause);
+  if (cause == none && find_cause() != inherited_cause()) make_unrepeatable();
+  return engine_.make_value(type, draft.contents, cause == none ? find_cause() : cause);
 }
 
 void Context::report_error() {
@@ -227,10 +229,10 @@ void Context::report_error() {
     input(i) ? text << *engine_.polished(&input(i).type()) : text << "none";
   }
   if (input_count() > most_inputs_quoted) text << " and " << input_count() - most_inputs_quoted << " more";
-  engine_.add_error(node_id_, text);
+  engine_.add_error(error_kind_, node_id_, text);
 
-  gap_ = engine_.add_gap(Reason::error, node_id_, "its node has an error");
-  for (Output::Draft& draft : drafts_) draft = {draft.dtype, nullptr, false, nullptr, gap_};
+  cause_ = engine_.add_cause(Reason::error, node_id_, "its node has an error");
+  for (Output::Draft& draft : drafts_) draft = {draft.dtype, nullptr, false, nullptr, cause_};
 }
 
 }  // namespace symshape::detail

@@ -25,10 +25,10 @@ using Elements = List<Element>;
 /// An input of the node, or an attribute that stands for one. Using an absent one's shape or contents is an error.
 class Input {
  public:
-  explicit operator bool() const { return known_ != nullptr; }
+  explicit operator bool() const { return value_ != nullptr; }
   /// Null if absent.
-  const Known* known() const { return known_; }
-  const TypeNode& type() const { return known_ ? *known_->type : unknown_type; }
+  const InferredValue* value() const { return value_; }
+  const TypeNode& type() const { return value_ ? *value_->type : unknown_type; }
   DataType dtype() const { return type().is_container() ? DataType::unknown : type().dtype; }
 
   // The shape.
@@ -73,19 +73,19 @@ class Input {
   /// Whether the tensor is small and of a constant shape, so that elements() succeeds.
   bool is_small() const;
   /// Whether it is small and some of its elements may be known.
-  bool has_elements() const { return known_ && known_->contents && is_small(); }
+  bool has_elements() const { return value_ && value_->contents && is_small(); }
   /// The value that all elements share, if that is known.
   Element uniform() const;
   Extent extent() const;
 
   /// Starts an error about this input: `input.fail() << "must be even"`.
-  Text& fail() const;
+  Text& fail(Diagnostic::Kind kind = Diagnostic::Kind::malformed) const;
 
  private:
   friend class Context;
   friend class Output;
-  Input(Context& op, const Known* known, int64_t index, std::string_view name)
-      : op_(&op), known_(known), index_(index), name_(name) {}
+  Input(Context& op, const InferredValue* value, int64_t index, std::string_view name)
+      : op_(&op), value_(value), index_(index), name_(name) {}
 
   bool is_usable_tensor() const;
   void fill_dims(std::span<Expr> out) const;
@@ -93,7 +93,7 @@ class Input {
   std::span<const Element> stored_elements() const;
 
   Context* op_;
-  const Known* known_;
+  const InferredValue* value_;
   int64_t index_;  // negative for an attribute
   std::string_view name_;
 };
@@ -115,7 +115,7 @@ class Output {
   /// For containers. It overrides the row's element type.
   void set_type(const TypeNode* type) const;
   /// The type and the contents, as they are. Null leaves the output unknown.
-  void set(const Known* known) const;
+  void set(const InferredValue* value) const;
 
   /// Whether the shape that was set is constant and small, so that set_elements() is worth the work.
   bool is_small() const;
@@ -136,7 +136,7 @@ class Output {
     const TypeNode* shape = nullptr;  // its dtype does not count, unless `is_whole`
     bool is_whole = false;
     const Contents* contents = nullptr;
-    GapId gap = none;
+    CauseId cause = none;
   };
   Output(Context& op, int64_t index) : op_(&op), index_(index) {}
   /// Null if the output is absent or the node is no longer usable.
@@ -225,11 +225,11 @@ class Context {
   /// Lists a claim about sizes that the result rests on. It does not become a fact.
   void assume(Assumption::Kind kind, Relation claim);
 
-  // Errors and gaps.
+  // Errors and causes.
   /// False after an error or after giving up.
   bool usable() const { return state_ == State::usable && !engine_.stopped(); }
   /// Starts an error: `op.fail() << "perm has " << n << " axes"`. The node and its inputs' shapes are added.
-  Text& fail();
+  Text& fail(Diagnostic::Kind kind = Diagnostic::Kind::malformed);
   /// An error unless `holds`. It returns `holds`.
   bool check(bool holds, std::string_view expected);
   /// Says why something that the rule leaves unknown is so. The text must outlive the arena; the first reason counts.
@@ -246,12 +246,12 @@ class Context {
   /// A required graph attribute; `none` after an error or after giving up.
   GraphId graph(std::string_view name);
   /// A subgraph's value or a container's member, to be read as an input is. Errors blame this attribute.
-  Input view(const Known* known, std::string_view name = "body") { return {*this, known, -1, name}; }
+  Input view(const InferredValue* value, std::string_view name = "body") { return {*this, value, -1, name}; }
   /// Says that the results depend on more than the operator, the attributes and the inputs.
   void make_unrepeatable() { is_repeatable_ = false; }
   bool is_repeatable() const { return is_repeatable_; }
   /// What is known of each output. It is valid as long as this context, and incomplete if the engine has stopped.
-  std::span<const Known* const> finish();
+  std::span<const InferredValue* const> finish();
 
  private:
   friend class Input;
@@ -266,10 +266,10 @@ class Context {
   void require_valid_dim(Expr dim);
   /// Gives up for a reason that the inputs carry.
   void give_up();
-  GapId inherited_gap();
-  GapId find_inherited_gap() const;
-  GapId gap();
-  const Known* finish_output(const Output::Draft& draft);
+  CauseId inherited_cause();
+  CauseId find_inherited_cause() const;
+  CauseId find_cause();
+  const InferredValue* finish_output(const Output::Draft& draft);
   void report_error();
 
   Engine& engine_;
@@ -277,14 +277,15 @@ class Context {
   const Signature& signature_;
   NodeId node_id_;
   State state_ = State::usable;
+  Diagnostic::Kind error_kind_ = Diagnostic::Kind::malformed;
   bool is_repeatable_ = true;
   uint32_t overruns_;
-  Gap blamed_;                    // it counts if it has a text
-  GapId gap_ = none;              // once made or chosen
+  Cause blamed_;                  // it counts if it has a text
+  CauseId cause_ = none;          // once made or chosen
   int64_t unknown_operand_ = -1;  // the first input whose contents were needed, and unknown
-  std::optional<GapId> inherited_gap_;
+  std::optional<CauseId> inherited_cause_;
   Vec<Output::Draft> drafts_;
-  Vec<const Known*> results_;
+  Vec<const InferredValue*> results_;
   Text error_;
   Text ignored_;
 };

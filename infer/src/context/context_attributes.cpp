@@ -134,13 +134,13 @@ Input Context::attribute_tensor(std::string_view name) {
   Input result(*this, nullptr, -1, name);
   const AttributeRecord* found = find_attribute(name);
   if (!found) return result;
-  result.known_ = &unknown_type.plain;
+  result.value_ = &unknown_type.plain;
 
   const std::span<const TensorRecord> tensors = found->tensors().empty() ? found->sparse_tensors() : found->tensors();
   if (tensors.size() == 1) {
-    const Known* known = engine_.constant(tensors[0]);
-    if (known) result.known_ = known;
-    if (!known) result.fail() << "has a negative dim";
+    const InferredValue* value = engine_.constant(tensors[0]);
+    if (value) result.value_ = value;
+    if (!value) result.fail() << "has a negative dim";
     return result;
   }
 
@@ -155,7 +155,7 @@ Input Context::attribute_tensor(std::string_view name) {
   }
   const Contents* contents =
       elements.empty() ? nullptr : engine_.arena.make<Contents>(nullptr, none, engine_.arena.copy(elements.view()));
-  result.known_ = engine_.known(types().tensor(dtype, (is_single ? dims() : dims({count})).view()), contents);
+  result.value_ = engine_.make_value(types().tensor(dtype, (is_single ? dims() : dims({count})).view()), contents);
   return result;
 }
 

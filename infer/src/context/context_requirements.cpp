@@ -17,7 +17,7 @@ bool Context::try_require(Clause alternatives) {
 }
 
 void Context::require(std::initializer_list<Relation> alternatives, std::string_view expected) {
-  check(try_require(alternatives), expected);
+  if (!try_require(alternatives)) fail(Diagnostic::Kind::sizes) << expected;
 }
 
 Expr Context::merge(Operand first, Operand second, std::string_view what) {
@@ -27,7 +27,8 @@ Expr Context::merge(Operand first, Operand second, std::string_view what) {
   if (!a.known()) return b;
   const Relation same = equal(a, b);
   if (!try_require({&same, 1}))
-    fail() << what << " must be equal, but are " << engine_.polished(a) << " and " << engine_.polished(b);
+    fail(Diagnostic::Kind::sizes) << what << " must be equal, but are " << engine_.polished(a) << " and "
+                                  << engine_.polished(b);
   const Expr simple_a = algebra().simplify(a);
   const Expr simple_b = algebra().simplify(b);
   const bool b_is_better = simple_b.constant() || (simple_b.is_closed() && !simple_a.is_closed()) ||
@@ -49,16 +50,16 @@ void Context::require_at_least(Operand size, Operand least, std::string_view wha
   if (least.is_integer() && least.integer() < 1 && proves(at_least(value, 1))) return;
   const Relation enough = at_least(value, least);
   if (!try_require({&enough, 1}))
-    fail() << what << " is " << engine_.polished(value) << ", but must be at least "
-           << engine_.polished(algebra().expr(least));
+    fail(Diagnostic::Kind::sizes) << what << " is " << engine_.polished(value) << ", but must be at least "
+                                  << engine_.polished(algebra().expr(least));
 }
 
 void Context::require_at_most(Operand size, Operand most, std::string_view what) {
   const Expr value = algebra().expr(size);
   const Relation within = at_most(value, most);
   if (!try_require({&within, 1}))
-    fail() << what << " is " << engine_.polished(value) << ", but must be at most "
-           << engine_.polished(algebra().expr(most));
+    fail(Diagnostic::Kind::sizes) << what << " is " << engine_.polished(value) << ", but must be at most "
+                                  << engine_.polished(algebra().expr(most));
 }
 
 void Context::require_valid_dim(Expr dim) {
@@ -77,7 +78,8 @@ Expr Context::divide_exactly(Operand size, Operand divisor, std::string_view wha
     const Relation exact = equal(quotient * part, whole);
     if (try_require({&exact, 1})) return algebra().simplify(quotient);
   }
-  fail() << what << " is " << engine_.polished(whole) << ", but must be a multiple of " << engine_.polished(part);
+  fail(Diagnostic::Kind::sizes) << what << " is " << engine_.polished(whole) << ", but must be a multiple of "
+                                << engine_.polished(part);
   return {};
 }
 
@@ -99,7 +101,8 @@ Expr Context::broadcast(Expr a, Expr b) {
     }
   }
   if (!try_require(cases))
-    fail() << "dims " << engine_.polished(a) << " and " << engine_.polished(b) << " do not broadcast";
+    fail(Diagnostic::Kind::sizes) << "dims " << engine_.polished(a) << " and " << engine_.polished(b)
+                                  << " do not broadcast";
 
   const auto wins = [&](Expr winner, Expr loser) { return proves(unequal(winner, 1)) || proves(equal(loser, 1)); };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
@@ -124,8 +127,8 @@ void Context::require_broadcasts_to(const Dims& dims, const Dims& target, std::s
     if (dim == target[-back] || dim.is(1)) continue;
     const Relation cases[] = {equal(dim, target[-back]), equal(dim, 1)};
     if (!try_require(cases))
-      fail() << what << " has a dim " << engine_.polished(dim) << ", which does not broadcast to "
-             << engine_.polished(target[-back]);
+      fail(Diagnostic::Kind::sizes) << what << " has a dim " << engine_.polished(dim)
+                                    << ", which does not broadcast to " << engine_.polished(target[-back]);
   }
 }
 

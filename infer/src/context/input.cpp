@@ -36,7 +36,7 @@ void read_constant(Context& op, const Contents& contents) {
   if (status.ok()) {
     contents.elements = engine.arena.copy(elements.view());
   } else if (status.code() == Code::io) {
-    contents.unreadable = engine.add_gap(Reason::external_data, op.node_id(), engine.arena.copy(status.message()));
+    contents.unreadable = engine.add_cause(Reason::external_data, op.node_id(), engine.arena.copy(status.message()));
   } else {
     engine.abort(status);
   }
@@ -44,8 +44,8 @@ void read_constant(Context& op, const Contents& contents) {
 
 }  // namespace
 
-Text& Input::fail() const {
-  Text& text = op_->fail();
+Text& Input::fail(Diagnostic::Kind kind) const {
+  Text& text = op_->fail(kind);
   if (index_ < 0) return text << "attribute '" << name_ << "' ";
   text << "input " << index_ << ' ';
   const std::string_view name = op_->signature_.inputs[static_cast<size_t>(index_)].text;
@@ -53,9 +53,9 @@ Text& Input::fail() const {
 }
 
 bool Input::is_usable_tensor() const {
-  if (!known_) fail() << "is required";
-  if (type().is_container()) fail() << "must be a tensor";
-  return known_ && !type().is_container();
+  if (!value_) fail() << "is required";
+  if (type().is_container()) fail(Diagnostic::Kind::type) << "must be a tensor";
+  return value_ && !type().is_container();
 }
 
 int64_t Input::rank() const {
@@ -121,10 +121,10 @@ bool Input::is_small() const {
 
 // All of them, or none.
 std::span<const Element> Input::stored_elements() const {
-  const Contents* contents = known_ ? known_->contents : nullptr;
+  const Contents* contents = value_ ? value_->contents : nullptr;
   if (!contents) return {};
   if (contents->unread) read_constant(*op_, *contents);
-  if (op_->gap_ == none) op_->gap_ = contents->unreadable;
+  if (op_->cause_ == none) op_->cause_ = contents->unreadable;
   return std::cmp_equal(contents->elements.size(), constant_count()) ? contents->elements : std::span<const Element>();
 }
 
@@ -135,7 +135,7 @@ Elements Input::elements() const {
     if (length < 0 && count().constant()) op_->blame(Reason::limit, "an operand is past the limit on elements");
     if (length < 0 && type().exact) op_->blame(Reason::undecided, "the length of an operand depends on sizes");
     if (length < 0) op_->give_up();
-    result.resize(length, known_->contents ? known_->contents->uniform : Element());
+    result.resize(length, value_->contents ? value_->contents->uniform : Element());
   }
   for (Element& element : result) {
     element.integer = op_->algebra().simplify(element.integer);
@@ -156,14 +156,14 @@ Element Input::element() const {
   if (length.is(1)) return elements()[0];
   const Relation is_single = equal(length, 1);
   if (!op_->try_require({&is_single, 1}))
-    fail() << "has " << op_->engine().polished(length) << " elements, but must have 1";
+    fail(Diagnostic::Kind::sizes) << "has " << op_->engine().polished(length) << " elements, but must have 1";
   if (constant_count() == 1) return elements()[0];
   if (op_->unknown_operand_ < 0) op_->unknown_operand_ = index_;
   return uniform();
 }
 
 bool Input::has_integers() const {
-  if (!known_ || constant_count() < 0) return false;
+  if (!value_ || constant_count() < 0) return false;
   for (const Element element : elements()) {
     if (!element.integer.constant()) return false;
   }
@@ -171,7 +171,7 @@ bool Input::has_integers() const {
 }
 
 Integers Input::integers() const {
-  if (dtype() != DataType::unknown && !is_integer(dtype())) fail() << "must hold integers";
+  if (dtype() != DataType::unknown && !is_integer(dtype())) fail(Diagnostic::Kind::type) << "must hold integers";
   Integers result = op_->list<int64_t>();
   for (const Element element : elements()) {
     const std::optional<int64_t> value = element.integer.constant();
@@ -189,8 +189,8 @@ int64_t Input::integer() const {
 }
 
 Element Input::uniform() const {
-  if (!known_ || !known_->contents) return {};
-  if (known_->contents->uniform.known() || !is_small()) return known_->contents->uniform;
+  if (!value_ || !value_->contents) return {};
+  if (value_->contents->uniform.known() || !is_small()) return value_->contents->uniform;
   const std::span<const Element> all = stored_elements();
   for (const Element element : all) {
     if (element != all[0]) return {};
@@ -199,8 +199,8 @@ Element Input::uniform() const {
 }
 
 Extent Input::extent() const {
-  if (!known_ || !known_->contents || !is_integer(dtype())) return {};
-  const Contents& contents = *known_->contents;
+  if (!value_ || !value_->contents || !is_integer(dtype())) return {};
+  const Contents& contents = *value_->contents;
   if (contents.extent.known()) return contents.extent;
   Extent result{contents.uniform.integer, contents.uniform.integer};
   const std::span<const Element> all = stored_elements();

@@ -41,12 +41,12 @@ void Output::set_type(const TypeNode* type) const {
   if (Draft* out = draft()) *out = {type->is_container() ? DataType::unknown : type->dtype, type, true, nullptr, none};
 }
 
-void Output::set(const Known* known) const {
+void Output::set(const InferredValue* value) const {
   Draft* out = draft();
-  if (!out || !known) return;
-  set_type(known->type);
-  out->contents = known->contents;
-  out->gap = known->gap;
+  if (!out || !value) return;
+  set_type(value->type);
+  out->contents = value->contents;
+  out->cause = value->cause;
 }
 
 bool Output::is_small() const {
@@ -82,7 +82,7 @@ void Output::set_extent(Extent extent) const {
 }
 
 void Output::keep_contents(const Input& input) const {
-  if (Draft* out = draft(); out && input) out->contents = input.known()->contents;
+  if (Draft* out = draft(); out && input) out->contents = input.value()->contents;
 }
 
 void Output::keep_values(const Input& input) const {

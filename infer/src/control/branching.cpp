@@ -8,7 +8,7 @@ namespace {
 struct Branch {
   Subgraph graph;
   Relation condition;
-  Knowns results;
+  InferredValues results;
 };
 
 void take_branch(Context& op, const Subgraph& branch) {
@@ -19,9 +19,9 @@ void take_branch(Context& op, const Subgraph& branch) {
 }
 
 // Where this branch's facts make a dim equal to the other branch's, that spelling holds for both.
-void adopt_spellings(Context& op, Knowns& results, const Knowns& others, SymbolId first_inner) {
+void adopt_spellings(Context& op, InferredValues& results, const InferredValues& others, SymbolId first_inner) {
   for (int64_t i = 0; i < results.size() && i < others.size(); ++i) {
-    const Known* own = results[i];
+    const InferredValue* own = results[i];
     const std::span<const Expr> dims = innermost(*others[i]->type).dims;
     if (innermost(*own->type).dims.size() != dims.size()) continue;
     const TypeNode* type = op.types().with_dims(own->type, [&](Expr dim, size_t axis) {
@@ -29,12 +29,12 @@ void adopt_spellings(Context& op, Knowns& results, const Knowns& others, SymbolI
       return dim != other && !op.algebra().mentions_since(other, first_inner) && op.proves(equal(dim, other)) ? other
                                                                                                               : dim;
     });
-    results[i] = op.engine().known(type, own->contents, own->gap);
+    results[i] = op.engine().make_value(type, own->contents, own->cause);
   }
 }
 
 // False if no successful run takes the branch.
-bool try_branch(Context& op, Branch& branch, const Knowns& others, SymbolId first_inner) {
+bool try_branch(Context& op, Branch& branch, const InferredValues& others, SymbolId first_inner) {
   {
     Scope scope(op.engine());
     const bool is_reached = scope.assume(branch.condition);
@@ -55,7 +55,7 @@ bool try_branch(Context& op, Branch& branch, const Knowns& others, SymbolId firs
 void if_node(Context& op) {
   Engine& engine = op.engine();
   const Expr condition = control_value(op.input(0), DataType::boolean);
-  const Knowns nothing = op.list<const Known*>();
+  const InferredValues nothing = op.list<const InferredValue*>();
   Branch yes{{op, "then_branch", 0, op.output_count()}, unequal(condition, 0), nothing};
   Branch no{{op, "else_branch", 0, op.output_count()}, equal(condition, 0), nothing};
   if (!op.usable()) return;

@@ -25,17 +25,17 @@ BodyFate settle(Context& op, const Subgraph& body, Scope& scope, bool may_run, b
   return has_failed ? BodyFate::fails : BodyFate::never_runs;
 }
 
-Knowns required_inputs(Context& op, int64_t first, int64_t end) {
-  Knowns values = op.list<const Known*>();
+InferredValues required_inputs(Context& op, int64_t first, int64_t end) {
+  InferredValues values = op.list<const InferredValue*>();
   for (int64_t i = first; i < end; ++i) {
     if (!op.input(i)) op.input(i).fail() << "is required";
-    values.push_back(op.input(i).known());
+    values.push_back(op.input(i).value());
   }
   return values;
 }
 
 // The tensor with more dims, from this axis of the result on.
-const Known* stacked(Context& op, const Known* slice, int64_t axis, const Dims& more) {
+const InferredValue* stacked(Context& op, const InferredValue* slice, int64_t axis, const Dims& more) {
   if (!slice->type->has_rank) return slice;
   const Dims dims(op.engine().arena, slice->type->dims);
   const int64_t place = op.axis(axis, dims.size() + 1);
@@ -43,19 +43,20 @@ const Known* stacked(Context& op, const Known* slice, int64_t axis, const Dims& 
     op.give_up(Reason::limit, "its rank is past the limit");
   const TypeNode* type =
       op.types().tensor(slice->type->dtype, (dims.slice(0, place) + more + dims.slice(place)).view());
-  return op.engine().known(type, nullptr, slice->gap);
+  return op.engine().make_value(type, nullptr, slice->cause);
 }
 
 // What a body that has an error gives for a scan output.
-const Known* failed_slice(Context& op, const Known* slice) {
-  const GapId gap = op.engine().add_gap(Reason::error, op.node_id(), "its subgraph has an error");
+const InferredValue* failed_slice(Context& op, const InferredValue* slice) {
+  const CauseId cause = op.engine().add_cause(Reason::error, op.node_id(), "its subgraph has an error");
   const DataType dtype = op.view(slice).dtype();
-  return op.engine().known(dtype == DataType::unknown ? &unknown_type : op.types().unranked(dtype), nullptr, gap);
+  return op.engine().make_value(dtype == DataType::unknown ? &unknown_type : op.types().unranked(dtype), nullptr,
+                                cause);
 }
 
 class LoopRule {
  public:
-  LoopRule(Context& op, const Knowns& initial)
+  LoopRule(Context& op, const InferredValues& initial)
       : op_(op),
         initial_(initial),
         body_(op, "body", initial.size() + 2, op.output_count() + 1),
@@ -95,8 +96,9 @@ class LoopRule {
     const bool is_declared = declared && declared->has_rank;
     const size_t rank = is_declared ? declared->dims.size() : index == 1 ? op_.input(1).type().dims.size() : 0;
     const Dims dims = op_.repeat(1, rank > 0 ? 1 : 0);
-    const GapId gap = value.constant() ? none : recurrence_.changing_gap();
-    body_.set_input(index, described_by(op_, dims + op_.dims({value}), op_.types().tensor(dtype, dims.view()), gap));
+    const CauseId cause = value.constant() ? none : recurrence_.cause_of_change();
+    body_.set_input(index,
+                    value_from_numbers(op_, dims + op_.dims({value}), op_.types().tensor(dtype, dims.view()), cause));
   }
 
   BodyFate solve(Expr most, bool reads_condition) {
@@ -120,7 +122,7 @@ class LoopRule {
     const Input given = op_.view(body_.output(0));
     const DataType dtype = given.dtype();
     if (given.type().is_container() || (dtype != DataType::boolean && dtype != DataType::unknown)) {
-      op_.fail() << "its body's condition is " << given.type() << ", but must be bool";
+      op_.fail(Diagnostic::Kind::type) << "its body's condition is " << given.type() << ", but must be bool";
       return false;
     }
     const Expr count = given.count();
@@ -128,7 +130,7 @@ class LoopRule {
     if (op_.engine().require(op_.node_id(), {&is_single, 1})) return true;
     Text text(op_.engine().arena);
     describe_node(text, op_.engine().model, op_.node_id());
-    op_.engine().add_error(op_.node_id(),
+    op_.engine().add_error(Diagnostic::Kind::sizes, op_.node_id(),
                            text << ": its body's condition has " << count << " elements, but must have 1");
     return false;
   }
@@ -146,23 +148,25 @@ class LoopRule {
     const Expr count =
         runs.known() && bound_.most.known() ? algebra.select(runs, bound_.most, op_.constant(0)) : Expr();
     if (bound_.is_exact && count.known()) return count;
-    return opaque_size(op_, trips_gap(), runs, count.known() ? count : max(bound_.most, 0));
+    return opaque_size(op_, cause_of_trips(), runs, count.known() ? count : max(bound_.most, 0));
   }
 
-  GapId trips_gap() const {
-    const Known* source = !limit_.known()    ? op_.input(0).known()
-                          : !starts_.known() ? op_.input(1).known()
-                                             : body_.output(0);
+  CauseId cause_of_trips() const {
+    const InferredValue* source = !limit_.known()    ? op_.input(0).value()
+                                  : !starts_.known() ? op_.input(1).value()
+                                                     : body_.output(0);
     Findings& findings = op_.engine().findings;
-    const Reason reason = source->gap < findings.gaps.size() ? findings.gaps[source->gap].reason : Reason::contents;
-    if (reason != Reason::contents && reason != Reason::control_flow) return source->gap;
-    return op_.engine().add_gap(Reason::contents, op_.node_id(),
-                                limit_.known() ? "the number of iterations depends on the loop's condition"
-                                               : "the number of iterations depends on the contents of the trip count");
+    const Reason reason =
+        source->cause < findings.causes.size() ? findings.causes[source->cause].reason : Reason::contents;
+    if (reason != Reason::contents && reason != Reason::control_flow) return source->cause;
+    return op_.engine().add_cause(Reason::contents, op_.node_id(),
+                                  limit_.known()
+                                      ? "the number of iterations depends on the loop's condition"
+                                      : "the number of iterations depends on the contents of the trip count");
   }
 
   Context& op_;
-  const Knowns& initial_;
+  const InferredValues& initial_;
   Subgraph body_;
   Recurrence recurrence_;
   Expr limit_;
@@ -172,22 +176,23 @@ class LoopRule {
 };
 
 void loop_node(Context& op) {
-  const Knowns initial = required_inputs(op, 2, op.input_count());
+  const InferredValues initial = required_inputs(op, 2, op.input_count());
   op.check(op.output_count() >= initial.size(), "there must be an output for each carried value");
   for (int64_t i = 0; i < initial.size(); ++i) op.output(i).set_dtype(op.input(i + 2).dtype());
   LoopRule(op, initial).infer();
 }
 
 // The tensor without one of its axes, whose size must be `size`.
-const Known* unstacked(Context& op, const Known* whole, int64_t given_axis, Expr& size, std::string_view what) {
+const InferredValue* unstacked(Context& op, const InferredValue* whole, int64_t given_axis, Expr& size,
+                               std::string_view what) {
   const Input tensor = op.view(whole);
-  if (tensor.type().is_container()) op.fail() << "its inputs must be tensors";
-  if (!tensor.has_rank()) return op.engine().known(whole->type, nullptr, whole->gap);
+  if (tensor.type().is_container()) op.fail(Diagnostic::Kind::type) << "its inputs must be tensors";
+  if (!tensor.has_rank()) return op.engine().make_value(whole->type, nullptr, whole->cause);
   Dims dims = tensor.dims();
   const int64_t axis = op.axis(given_axis, dims.size());
   size = op.merge(size, dims[axis], what);
   dims.erase(axis);
-  return op.engine().known(op.types().tensor(tensor.dtype(), dims.view()), nullptr, type_gap(whole));
+  return op.engine().make_value(op.types().tensor(tensor.dtype(), dims.view()), nullptr, cause_of_type(whole));
 }
 
 Integers scan_list(Context& op, std::string_view name, int64_t count) {
@@ -201,7 +206,7 @@ Integers scan_list(Context& op, std::string_view name, int64_t count) {
 // At opset 8 everything has a batch axis in front, and each row may stop early.
 void scan_node(Context& op) {
   const bool is_batched = op.opset() < 9;
-  Knowns inputs = required_inputs(op, is_batched ? 1 : 0, op.input_count());
+  InferredValues inputs = required_inputs(op, is_batched ? 1 : 0, op.input_count());
   const int64_t scanned = op.positive("num_scan_inputs");
   const int64_t states = inputs.size() - scanned;
   if (!op.check(states >= 0, "attribute 'num_scan_inputs' is more than the number of inputs")) return;
@@ -227,7 +232,7 @@ void scan_node(Context& op) {
   const Expr trips = stops_early || !whole_rows.known() ? op.opaque(0, length) : whole_rows;
   const bool must_run = op.proves(has_rows) && op.proves(at_least(trips, 1));
 
-  const Knowns initial = inputs.slice(0, states);
+  const InferredValues initial = inputs.slice(0, states);
   Recurrence recurrence(op, body, initial, 0, 0);
   BodyFate fate = BodyFate::may_run;
   {
@@ -243,12 +248,12 @@ void scan_node(Context& op) {
   const Dims front = is_batched ? op.dims({batch}) : op.dims();
   for (int64_t i = 0; i < op.output_count() && op.usable(); ++i) {
     if (i < states) {
-      const Known* state = fate == BodyFate::may_run ? recurrence.final_state(i, trips) : initial[i];
+      const InferredValue* state = fate == BodyFate::may_run ? recurrence.final_state(i, trips) : initial[i];
       op.output(i).set(is_batched ? stacked(op, state, 0, front) : state);
     } else if (fate == BodyFate::fails) {
       op.output(i).set(failed_slice(op, body.output(i)));
     } else {
-      const Known* slice = recurrence.slice_type(body.output(i), trips);
+      const InferredValue* slice = recurrence.slice_type(body.output(i), trips);
       op.output(i).set(stacked(op, slice, output_axes[i - states], front + op.dims({length})));
     }
   }

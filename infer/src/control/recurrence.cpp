@@ -18,7 +18,7 @@ bool is_unwrapped(const TypeNode& state, const TypeNode& result) {
 
 }  // namespace
 
-Recurrence::Recurrence(Context& op, const Subgraph& body, const Knowns& initial, int64_t first_input,
+Recurrence::Recurrence(Context& op, const Subgraph& body, const InferredValues& initial, int64_t first_input,
                        int64_t first_output)
     : op_(op),
       algebra_(op.algebra()),
@@ -58,16 +58,17 @@ Expr Recurrence::at(Expr expr, Operand iteration) const {
   return algebra_.substitute(expr, first_inner_, algebra_.expr(iteration));
 }
 
-GapId Recurrence::changing_gap() {
-  if (changing_gap_ == none) {
-    changing_gap_ = op_.engine().add_gap(Reason::control_flow, op_.node_id(), "changes from one iteration to the next");
+CauseId Recurrence::cause_of_change() {
+  if (cause_of_change_ == none) {
+    cause_of_change_ =
+        op_.engine().add_cause(Reason::control_flow, op_.node_id(), "changes from one iteration to the next");
   }
-  return changing_gap_;
+  return cause_of_change_;
 }
 
 Expr Recurrence::start(const Scope& scope, Expr most_trips) {
   first_inner_ = scope.first_symbol();
-  iteration_ = opaque_size(op_, changing_gap(), op_.constant(0), most_trips - 1);
+  iteration_ = opaque_size(op_, cause_of_change(), op_.constant(0), most_trips - 1);
   next_bit_ = 0;
   states_.resize(0);
   states_.resize(initial_.size());
@@ -75,11 +76,11 @@ Expr Recurrence::start(const Scope& scope, Expr most_trips) {
   return iteration_;
 }
 
-void Recurrence::reset(State& state, const Known* initial) {
+void Recurrence::reset(State& state, const InferredValue* initial) {
   const Dims numbers = numbers_of(op_, initial, *initial->type);
   state.initial = initial;
   state.form = initial->type;
-  state.gap = type_gap(initial);
+  state.cause = cause_of_type(initial);
   state.numbers = op_.engine().arena.make_array<Number>(numbers.view().size());
   int64_t place = 0;
   for (Number& number : state.numbers) {
@@ -96,13 +97,13 @@ void Recurrence::solve(const Scope& scope) {
     for (int64_t i = 0; i < states_.size(); ++i) {
       State& state = states_[i];
       Dims numbers = op_.dims();
-      GapId gap = state.gap;
+      CauseId cause = state.cause;
       for (const Number& number : state.numbers) {
         if (passes == patient_passes) weaken(state, &number - state.numbers.data(), false);
-        if (gap == none && number.current != number.initial) gap = changing_gap();
+        if (cause == none && number.current != number.initial) cause = cause_of_change();
         numbers.push_back(number.current);
       }
-      body_.set_input(first_input_ + i, described_by(op_, numbers, state.form, gap));
+      body_.set_input(first_input_ + i, value_from_numbers(op_, numbers, state.form, cause));
     }
     Scope pass(engine);
     const uint32_t earlier_passes = engine.loop_nest->passes++;
@@ -125,22 +126,22 @@ void Recurrence::solve(const Scope& scope) {
 }
 
 // Whether the body's result is what the hypotheses say of the next iteration. If not, it weakens them.
-bool Recurrence::advance(State& state, const Known* result) {
+bool Recurrence::advance(State& state, const InferredValue* result) {
   bool holds = true;
   if (!state.is_realigned && !length_of(result).is(0)) {
-    const Known* initial = aligned(op_, state.initial, without_symbols_since(op_, result->type, first_inner_));
+    const InferredValue* initial = aligned(op_, state.initial, without_symbols_since(op_, result->type, first_inner_));
     holds = initial->type == state.initial->type;
     state.is_realigned = !holds;
     if (!holds) reset(state, initial);
   }
-  const Known* next = aligned(op_, result, state.form);
+  const InferredValue* next = aligned(op_, result, state.form);
   const TypeNode* form = common_type(op_, state.form, next->type);
-  if (state.gap == none) state.gap = type_gap(next);
+  if (state.cause == none) state.cause = cause_of_type(next);
   if (innermost(*state.form).has_rank && !innermost(*form).has_rank) {
     holds = false;
     if (innermost(*next->type).has_rank) {
-      state.gap =
-          op_.engine().add_gap(Reason::undecided, op_.node_id(), "its rank changes from one iteration to the next");
+      state.cause =
+          op_.engine().add_cause(Reason::undecided, op_.node_id(), "its rank changes from one iteration to the next");
     }
   }
   state.form = form;
@@ -181,7 +182,7 @@ void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
   }
   const bool is_guessed = guess.known() && !is_invariant(guess);
   number.stage = is_guessed ? Stage::formula : Stage::arbitrary;
-  number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, changing_gap(), {}, {}) : Expr();
+  number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, cause_of_change(), {}, {}) : Expr();
 }
 
 Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
@@ -197,8 +198,8 @@ void Recurrence::restate(const RequirementRecord& record, const Moment& moment) 
     clause.push_back({value, relation.kind});
   }
   if (!moment.iteration.is_closed() || !op_.usable() || op_.engine().require(record.node, clause)) return;
-  describe_node(op_.fail() << "in iteration " << moment.iteration << ", the sizes do not suit ", op_.engine().model,
-                record.node);
+  describe_node(op_.fail(Diagnostic::Kind::sizes) << "in iteration " << moment.iteration << ", the sizes do not suit ",
+                op_.engine().model, record.node);
 }
 
 void Recurrence::conclude(Expr trips) {
@@ -227,7 +228,7 @@ void Recurrence::unroll(int64_t trips) {
   }
 }
 
-Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, GapId cause) {
+Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, CauseId cause) {
   // A hypothesis may have been simplified by facts that hold only if the body runs.
   if (!runs_once() && number.initial.known() && at(number.current, 0) == number.initial)
     return at(number.current, trips);
@@ -249,12 +250,12 @@ Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, Ga
   if (op_.proves(at_least(step, 0))) low = number.initial;
   if (op_.proves(at_most(step, 0))) high = number.initial;
   if (!high.known()) high = number.initial + algebra_.upper_bound(step, first_inner_) * trips;
-  return opaque_size(op_, cause == none ? changing_gap() : cause, low, high);
+  return opaque_size(op_, cause == none ? cause_of_change() : cause, low, high);
 }
 
-const Known* Recurrence::final_state(int64_t index, Expr trips) {
+const InferredValue* Recurrence::final_state(int64_t index, Expr trips) {
   const State& state = states_[index];
-  const Known* result = body_.output(first_output_ + index);
+  const InferredValue* result = body_.output(first_output_ + index);
   const bool has_run = op_.proves(at_least(trips, 1));
   const bool was_wrapped = is_unwrapped(*state.form, *result->type);
   Dims numbers = op_.dims();
@@ -263,33 +264,34 @@ const Known* Recurrence::final_state(int64_t index, Expr trips) {
     // Only the last iteration's result counts.
     form = result->type;
     for (const Expr next : numbers_of(op_, result, *form)) {
-      numbers.push_back(final_number({{}, {}, next}, is_size(*form, numbers.size()), trips, state.gap));
+      numbers.push_back(final_number({{}, {}, next}, is_size(*form, numbers.size()), trips, state.cause));
     }
-    return described_by(op_, numbers, form, state.gap);
+    return value_from_numbers(op_, numbers, form, state.cause);
   }
   // The initial numbers were read under the facts of a body that runs. After no trips, they are what they are out here.
   const Dims given = numbers_of(op_, state.initial, *form);
   for (const Number& number : state.numbers) {
     const Expr initial = given[numbers.size()];
-    const Expr last = final_number(number, is_size(*form, numbers.size()), trips, state.gap);
+    const Expr last = final_number(number, is_size(*form, numbers.size()), trips, state.cause);
     const bool holds_anyway = has_run || !last.known() || !initial.known() || !number.initial.known() ||
                               op_.proves(equal(initial, number.initial));
     const Expr chosen = holds_anyway ? last : algebra_.select(algebra_.indicator(at_least(trips, 1)), last, initial);
     const bool needs_symbol = last.known() && !chosen.known() && is_size(*form, numbers.size());
     if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
-    numbers.push_back(needs_symbol ? opaque_size(op_, changing_gap(), {}, {}) : chosen);
+    numbers.push_back(needs_symbol ? opaque_size(op_, cause_of_change(), {}, {}) : chosen);
   }
-  return as_returned(index, described_by(op_, numbers, form, state.gap));
+  return as_returned(index, value_from_numbers(op_, numbers, form, state.cause));
 }
 
-const Known* Recurrence::as_returned(int64_t index, const Known* state) const {
+const InferredValue* Recurrence::as_returned(int64_t index, const InferredValue* state) const {
   if (!is_unwrapped(*state->type, *body_.output(first_output_ + index)->type)) return state;
-  return op_.engine().known(state->type->element, nullptr, state->gap);
+  return op_.engine().make_value(state->type->element, nullptr, state->cause);
 }
 
-const Known* Recurrence::slice_type(const Known* slice, Expr trips) {
-  if (slice->type->is_container()) op_.fail() << "a scan output must be a tensor, but is " << *slice->type;
-  const GapId cause = type_gap(slice);
+const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr trips) {
+  if (slice->type->is_container())
+    op_.fail(Diagnostic::Kind::type) << "a scan output must be a tensor, but is " << *slice->type;
+  const CauseId cause = cause_of_type(slice);
   const TypeNode* type = op_.types().with_dims(slice->type, [&](Expr dim, size_t) {
     if (is_invariant(dim)) return dim;
     // All slices have one shape, so the first has it.
@@ -297,9 +299,9 @@ const Known* Recurrence::slice_type(const Known* slice, Expr trips) {
     op_.require({at_most(trips, 1), equal(first, at(dim, trips - 1))}, "a scan output must keep its shape");
     if (first.known()) return first;
     const Expr high = op_.proves(at_least(trips, 1)) ? algebra_.upper_bound(dim, first_inner_) : Expr();
-    return opaque_size(op_, cause == none ? changing_gap() : cause, {}, high);
+    return opaque_size(op_, cause == none ? cause_of_change() : cause, {}, high);
   });
-  return op_.engine().known(type, nullptr, cause);
+  return op_.engine().make_value(type, nullptr, cause);
 }
 
 }  // namespace symshape::detail

@@ -25,7 +25,8 @@ struct LoopNest {
 class Recurrence {
  public:
   /// The state lies among the body's inputs from `first_input` on, and among its outputs from `first_output` on.
-  Recurrence(Context& op, const Subgraph& body, const Knowns& initial, int64_t first_input, int64_t first_output);
+  Recurrence(Context& op, const Subgraph& body, const InferredValues& initial, int64_t first_input,
+             int64_t first_output);
   Recurrence(const Recurrence&) = delete;
   Recurrence& operator=(const Recurrence&) = delete;
   ~Recurrence();
@@ -44,16 +45,16 @@ class Recurrence {
   Expr at(Expr expr, Operand iteration) const;
   Expr iteration() const { return iteration_; }
   /// The cause of whatever differs between iterations.
-  GapId changing_gap();
+  CauseId cause_of_change();
 
   // After that scope.
   /// Requires of the first and the last iteration what the body requires of each, and unrolls a few trips.
   void conclude(Expr trips);
-  const Known* final_state(int64_t index, Expr trips);
+  const InferredValue* final_state(int64_t index, Expr trips);
   /// A state as the node gives it: an optional is plain if the body returns it so.
-  const Known* as_returned(int64_t index, const Known* state) const;
+  const InferredValue* as_returned(int64_t index, const InferredValue* state) const;
   /// The type of each slice of a scan output, from what the body gives for it.
-  const Known* slice_type(const Known* slice, Expr trips);
+  const InferredValue* slice_type(const InferredValue* slice, Expr trips);
 
  private:
   enum class Stage : uint8_t { constant, formula, arbitrary };
@@ -66,10 +67,10 @@ class Recurrence {
     Expr last = {};    // after the last iteration, if the loop was unrolled
   };
   struct State {
-    const Known* initial = &unknown_type.plain;
+    const InferredValue* initial = &unknown_type.plain;
     const TypeNode* form = &unknown_type;
     std::span<Number> numbers;
-    GapId gap = none;
+    CauseId cause = none;
     bool is_realigned = false;
   };
 
@@ -88,16 +89,16 @@ class Recurrence {
   bool runs_once() const { return is_invariant(iteration_); }
   Expr at_moment(Expr expr, const Moment& moment) const;
   void restate(const RequirementRecord& record, const Moment& moment);
-  void reset(State& state, const Known* initial);
-  bool advance(State& state, const Known* result);
+  void reset(State& state, const InferredValue* initial);
+  bool advance(State& state, const InferredValue* result);
   void weaken(State& state, int64_t place, bool may_guess);
   void unroll(int64_t trips);
-  Expr final_number(const Number& number, bool is_size, Expr trips, GapId cause);
+  Expr final_number(const Number& number, bool is_size, Expr trips, CauseId cause);
 
   Context& op_;
   Algebra& algebra_;
   const Subgraph& body_;
-  const Knowns& initial_;
+  const InferredValues& initial_;
   int64_t first_input_;
   int64_t first_output_;
   LoopNest own_nest_;
@@ -108,7 +109,7 @@ class Recurrence {
   Expr iteration_;
   SymbolId first_inner_ = 0;
   uint32_t next_bit_ = 0;
-  GapId changing_gap_ = none;
+  CauseId cause_of_change_ = none;
 };
 
 }  // namespace symshape::detail

@@ -9,11 +9,11 @@ namespace {
 bool is_mapped(const Input& input) { return input.type().kind == TypeKind::sequence; }
 
 // Infers the body for each member in turn. The results are by output, then by position.
-Knowns map_each_member(Context& op, const Subgraph& body, int64_t count) {
+InferredValues map_each_member(Context& op, const Subgraph& body, int64_t count) {
   Engine& engine = op.engine();
   const size_t graphs = engine.inferred_graphs.size();
   const size_t errors = engine.findings.error_count;
-  Knowns results = op.list<const Known*>();
+  InferredValues results = op.list<const InferredValue*>();
   results.resize(count * op.output_count());
   for (int64_t position = 0; position < count && op.usable(); ++position) {
     for (int64_t i = 0; i < op.input_count(); ++i) {
@@ -32,7 +32,7 @@ bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   Scope scope(op.engine());
   const bool may_run = scope.assume(at_least(length, 1));
   const Sequence first(op, 0);
-  const Known* first_member = first.at(Expr());
+  const InferredValue* first_member = first.at(Expr());
   body.set_input(0, first_member);
   for (int64_t i = 1; i < op.input_count(); ++i) {
     if (is_mapped(op.input(i))) body.set_input(i, Sequence(op, i).at(Expr()));
@@ -43,14 +43,14 @@ bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   const Pieces cut = first.pieces() ? *first.pieces() : Pieces();
   const Expr piece = cut.axis < 0 ? Expr() : Dims(op.engine().arena, first_member->type->dims)[cut.axis];
   for (int64_t i = 0; i < op.output_count(); ++i) {
-    const Known* result = body.output(i);
+    const InferredValue* result = body.output(i);
     Contents contents{.length = length};
     for (int64_t axis = 0; piece.known() && axis < std::ssize(result->type->dims); ++axis) {
       if (result->type->dims[static_cast<size_t>(axis)] != piece) continue;
       contents.pieces = op.engine().arena.make<Pieces>(axis, cut.total, cut.each);
     }
-    op.output(i).set(
-        sequence_of(op, without_symbols_since(op, result->type, scope.first_symbol()), contents, type_gap(result)));
+    op.output(i).set(sequence_of(op, without_symbols_since(op, result->type, scope.first_symbol()), contents,
+                                 cause_of_type(result)));
   }
   const std::string_view error = scope.first_error();
   const bool has_failed = scope.failed();
@@ -67,16 +67,16 @@ void sequence_map(Context& op) {
     const Input input = op.input(i);
     if (!input) input.fail() << "is required";
     // A value of an unknown kind may be a sequence or a tensor, and is as unknown either way.
-    body.set_input(i, input.known());
+    body.set_input(i, input.value());
     if (!is_mapped(input)) continue;
     const Sequence sequence(op, i);
     length = op.merge(length, sequence.length(), "the lengths of the sequences");
-    for (const Known* member : sequence.members()) {
+    for (const InferredValue* member : sequence.members()) {
       members_differ = members_differ || member->type != sequence.element() || member->contents;
     }
   }
   const int64_t count = members_differ ? length.constant().value_or(0) : 0;
-  const Knowns results = map_each_member(op, body, count <= most_listed_members ? count : 0);
+  const InferredValues results = map_each_member(op, body, count <= most_listed_members ? count : 0);
   // The body's values are annotated from this pass, which holds for every member.
   if (op.usable() && !map_any_member(op, body, length)) op.require({equal(length, 0)}, "its body has an error");
   for (int64_t i = 0; i < op.output_count() && !results.empty() && op.usable(); ++i) {

@@ -30,8 +30,8 @@ Subgraph::Subgraph(Context& op, std::string_view attribute, int64_t input_count,
 ValueId Subgraph::input_id(int64_t index) const { return value_at(inputs_, index); }
 ValueId Subgraph::output_id(int64_t index) const { return value_at(outputs_, index); }
 
-void Subgraph::set_input(int64_t index, const Known* known) const {
-  if (input_id(index) != none) op_.engine().values[input_id(index)] = known ? known : &unknown_type.plain;
+void Subgraph::set_input(int64_t index, const InferredValue* value) const {
+  if (input_id(index) != none) op_.engine().values[input_id(index)] = value ? value : &unknown_type.plain;
 }
 
 bool Subgraph::run() const {
@@ -41,13 +41,13 @@ bool Subgraph::run() const {
   return op_.usable();
 }
 
-const Known* Subgraph::output(int64_t index) const {
-  const Known* known = output_id(index) == none ? nullptr : op_.engine().values[output_id(index)];
-  return known ? known : &unknown_type.plain;
+const InferredValue* Subgraph::output(int64_t index) const {
+  const InferredValue* value = output_id(index) == none ? nullptr : op_.engine().values[output_id(index)];
+  return value ? value : &unknown_type.plain;
 }
 
-Knowns Subgraph::outputs() const {
-  Knowns all = op_.list<const Known*>();
+InferredValues Subgraph::outputs() const {
+  InferredValues all = op_.list<const InferredValue*>();
   for (int64_t i = 0; i < std::ssize(outputs_); ++i) all.push_back(output(i));
   return all;
 }
@@ -62,11 +62,13 @@ void Subgraph::warn_of_failure(std::string_view error) const {
   }
   Text text(engine.arena);
   describe_node(text, engine.model, op_.node_id());
-  engine.add_warning(site, text << " fails whenever it runs '" << attribute_ << "': " << error);
+  engine.add_warning(Diagnostic::Kind::subgraph, site,
+                     text << " fails whenever it runs '" << attribute_ << "': " << error);
 }
 
 Expr control_value(const Input& input, DataType dtype) {
-  if (input.dtype() != dtype && input.dtype() != DataType::unknown) input.fail() << "must be " << name_of(dtype);
+  if (input.dtype() != dtype && input.dtype() != DataType::unknown)
+    input.fail(Diagnostic::Kind::type) << "must be " << name_of(dtype);
   return input.scalar();
 }
 

@@ -16,12 +16,12 @@ class Subgraph {
   ValueId input_id(int64_t index) const;
   ValueId output_id(int64_t index) const;
 
-  void set_input(int64_t index, const Known* known) const;
+  void set_input(int64_t index, const InferredValue* value) const;
   /// Past the limits it gives up on the node. False if the node is no longer usable.
   bool run() const;
   /// From the last run. Never null.
-  const Known* output(int64_t index) const;
-  Knowns outputs() const;
+  const InferredValue* output(int64_t index) const;
+  InferredValues outputs() const;
 
   /// Gives up on the node, since the graph always runs and has an error.
   void give_up() const;

@@ -62,7 +62,8 @@ class PatternMatcher {
     if (expected == DataType::unknown) {
       element_types_.push_back({pattern.element_type, {}, input.dtype()});
     } else if (expected != input.dtype()) {
-      input.fail() << "holds " << name_of(input.dtype()) << ", but its rule wants " << name_of(expected);
+      input.fail(Diagnostic::Kind::type) << "holds " << name_of(input.dtype()) << ", but its rule wants "
+                                         << name_of(expected);
     }
   }
 

@@ -50,7 +50,7 @@ void call_function(Context& op) {
   }
 
   int64_t index = 0;
-  for (const ValueId input : body.inputs) engine.values[input] = op.input(index++).known();
+  for (const ValueId input : body.inputs) engine.values[input] = op.input(index++).value();
   engine.call = &call;
   const bool inferred = engine.run_nested(body_id);
   engine.call = call.outer;

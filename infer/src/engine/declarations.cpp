@@ -131,7 +131,8 @@ bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
     if ((is_error ? engine.findings.errors : engine.findings.warnings).size() >= Findings::most_diagnostics) break;
     Text text(engine.arena);
     text << '\'' << value.name << "' is declared as " << declared << ", but is " << *types[id];
-    is_error ? engine.add_error(value.producer, text) : engine.add_warning(value.producer, text);
+    constexpr Diagnostic::Kind kind = Diagnostic::Kind::declaration;
+    is_error ? engine.add_error(kind, value.producer, text) : engine.add_warning(kind, value.producer, text);
   }
   return found;
 }

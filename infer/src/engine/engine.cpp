@@ -103,7 +103,7 @@ void Engine::run_node(NodeId id) {
   }
   NodeCache::Key key;
   const bool has_key = make_key(node, key);
-  const Known* const* results = has_key ? cache_.find(key) : nullptr;
+  const InferredValue* const* results = has_key ? cache_.find(key) : nullptr;
   if (!results) {
     run_rule(id, has_key ? &key : nullptr);
     return;
@@ -145,7 +145,7 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   } else {
     use_declarations(op);
   }
-  const std::span<const Known* const> results = op.finish();
+  const std::span<const InferredValue* const> results = op.finish();
   if (stopped()) return;
 
   const std::span<const ValueId> outputs = model.outputs_of(node);
@@ -183,7 +183,7 @@ void Engine::warn_of_new_opsets() {
     Text text(arena);
     text << "opset " << opset.version << " of " << (opset.domain.empty() ? "ai.onnx" : opset.domain)
          << " is newer than this release; the rules of opset " << newest << " were used";
-    add_warning(none, text);
+    add_warning(Diagnostic::Kind::opset, none, text);
   }
 }
 

@@ -66,20 +66,20 @@ class Engine {
   /// The attribute that gives this one its value, which may be a caller's. `none` if there is none.
   AttributeId resolve(AttributeId attribute) const;
 
-  const Known* known(const TypeNode* type, const Contents* contents, GapId gap = none);
+  const InferredValue* make_value(const TypeNode* type, const Contents* contents, CauseId cause = none);
   /// Null if the tensor's dims are invalid. It reads no element.
-  const Known* constant(const TensorRecord& tensor);
+  const InferredValue* constant(const TensorRecord& tensor);
   /// The type as a person would write it, under the current facts.
   const TypeNode* polished(const TypeNode* type);
   Expr polished(Expr dim);
-  GapId add_gap(Reason reason, NodeId node, std::string_view text);
+  CauseId add_cause(Reason reason, NodeId node, std::string_view text);
   /// A size from `low` to `high`, either of which may be unknown.
   Expr add_opaque(Origin origin, Expr low, Expr high);
 
   /// False on a contradiction.
   bool require(NodeId node, Clause clause);
-  void add_error(NodeId node, const Text& text);
-  void add_warning(NodeId node, const Text& text);
+  void add_error(Diagnostic::Kind kind, NodeId node, const Text& text);
+  void add_warning(Diagnostic::Kind kind, NodeId node, const Text& text);
   /// Asks for a second pass, if more is learned after this point.
   void note_undecided();
 
@@ -93,8 +93,8 @@ class Engine {
   SymbolId input_symbol_count = 0;  // later symbols are opaque
   Algebra::Mark given_facts;        // the caller's assumptions alone
 
-  Vec<const Known*> values{arena};      // by ValueId; null until inferred, and for a function's absent input
-  Vec<GraphId> inferred_graphs{arena};  // those whose values hold; trial passes are taken off again
+  Vec<const InferredValue*> values{arena};  // by ValueId; null until inferred, and for a function's absent input
+  Vec<GraphId> inferred_graphs{arena};      // those whose values hold; trial passes are taken off again
   const Call* call = nullptr;
   LoopNest* loop_nest = nullptr;  // null outside all loops
 
@@ -113,8 +113,8 @@ class Engine {
   Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
   NodeCache cache_{arena};
-  Vec<Relation> escapes_{arena};  // if one holds, the current node does not run
-  uint32_t conditional_ = 0;      // how many of its scopes run only if contents say so
+  Vec<Relation> skip_conditions_{arena};  // if one holds, the current node does not run
+  uint32_t conditional_ = 0;              // how many of its scopes run only if contents say so
   uint32_t depth_ = 0;
   uint64_t visits_left_ = 0;
   size_t requirements_when_undecided_ = SIZE_MAX;

@@ -1,4 +1,4 @@
-// The engine's bookkeeping: values, gaps, symbols, requirements and diagnostics.
+// The engine's bookkeeping: values, causes, symbols, requirements and diagnostics.
 #include "engine/engine.hpp"
 
 namespace symshape::detail {
@@ -12,19 +12,19 @@ bool is_worth_reading(DataType dtype, std::span<const Expr> dims) {
 
 }  // namespace
 
-const Known* Engine::known(const TypeNode* type, const Contents* contents, GapId gap) {
-  const Known* result = contents || gap != none ? arena.make<Known>(type, contents, gap) : nullptr;
+const InferredValue* Engine::make_value(const TypeNode* type, const Contents* contents, CauseId cause) {
+  const InferredValue* result = contents || cause != none ? arena.make<InferredValue>(type, contents, cause) : nullptr;
   return result ? result : &type->plain;
 }
 
-const Known* Engine::constant(const TensorRecord& tensor) {
+const InferredValue* Engine::constant(const TensorRecord& tensor) {
   Vec<Expr> dims(arena);
   for (const int64_t dim : tensor.dims) {
     if (dim < 0) return nullptr;
     dims.push_back(algebra.constant(dim));
   }
   const Contents* contents = is_worth_reading(tensor.dtype, dims) ? arena.make<Contents>(&tensor) : nullptr;
-  return known(types.tensor(tensor.dtype, dims), contents);
+  return make_value(types.tensor(tensor.dtype, dims), contents);
 }
 
 const TypeNode* Engine::polished(const TypeNode* type) {
@@ -36,9 +36,9 @@ Expr Engine::polished(Expr dim) {
   return result.known() ? result : dim;
 }
 
-GapId Engine::add_gap(Reason reason, NodeId node, std::string_view text) {
-  const auto id = static_cast<GapId>(findings.gaps.size());
-  return findings.gaps.push_back({reason, site_of(node), text}) ? id : none;
+CauseId Engine::add_cause(Reason reason, NodeId node, std::string_view text) {
+  const auto id = static_cast<CauseId>(findings.causes.size());
+  return findings.causes.push_back({reason, site_of(node), text}) ? id : none;
 }
 
 Expr Engine::add_opaque(Origin origin, Expr low, Expr high) {
@@ -52,27 +52,28 @@ Expr Engine::add_opaque(Origin origin, Expr low, Expr high) {
   if (range.high < range.low) return algebra.constant(range.low);
 
   findings.origins.resize(algebra.symbol_count());
-  findings.origins.push_back({site_of(origin.node), origin.gap});
+  findings.origins.push_back({site_of(origin.node), origin.cause});
   return arena.failed() ? Expr() : algebra.add_symbol({name.keep(), SymbolKind::opaque, range, low, high});
 }
 
 bool Engine::require(NodeId node, Clause clause) {
   const Lesson lesson = algebra.assume(clause);
   if (lesson.kind == Lesson::Kind::learned) {
-    Vec<Relation> whole(arena, escapes_);
+    Vec<Relation> whole(arena, skip_conditions_);
     whole.append(lesson.clause);
     findings.requirements.push_back({site_of(node), arena.copy(whole.view()), conditional_});
   }
   return lesson.kind != Lesson::Kind::contradiction;
 }
 
-void Engine::add_error(NodeId node, const Text& text) {
+void Engine::add_error(Diagnostic::Kind kind, NodeId node, const Text& text) {
   ++findings.error_count;
-  if (findings.errors.size() < Findings::most_diagnostics) findings.errors.push_back({site_of(node), text.keep()});
+  if (findings.errors.size() < Findings::most_diagnostics)
+    findings.errors.push_back({kind, site_of(node), text.keep()});
 }
 
-void Engine::add_warning(NodeId node, const Text& text) {
-  if (findings.warnings.size() < Findings::most_diagnostics) findings.warnings.push_back({node, text.keep()});
+void Engine::add_warning(Diagnostic::Kind kind, NodeId node, const Text& text) {
+  if (findings.warnings.size() < Findings::most_diagnostics) findings.warnings.push_back({kind, node, text.keep()});
 }
 
 void Engine::note_undecided() {

@@ -8,7 +8,7 @@
 namespace symshape::detail {
 
 /// A root cause of something unknown.
-struct Gap {
+struct Cause {
   Reason reason = Reason::contents;
   NodeId node = none;
   std::string_view text;
@@ -17,7 +17,7 @@ struct Gap {
 /// Where an opaque symbol was born.
 struct Origin {
   NodeId node = none;
-  GapId gap = none;
+  CauseId cause = none;
 };
 
 struct RequirementRecord {
@@ -34,18 +34,19 @@ struct AssumptionRecord {
 };
 
 struct DiagnosticRecord {
+  Diagnostic::Kind kind = Diagnostic::Kind::malformed;
   NodeId node = none;
   std::string_view text;
 };
 
 struct Findings {
   explicit Findings(Arena& arena)
-      : gaps(arena), origins(arena), requirements(arena), assumptions(arena), errors(arena), warnings(arena) {}
+      : causes(arena), origins(arena), requirements(arena), assumptions(arena), errors(arena), warnings(arena) {}
 
   /// Of each severity, no more are kept.
   static constexpr size_t most_diagnostics = 100;
 
-  Vec<Gap> gaps;
+  Vec<Cause> causes;
   Vec<Origin> origins;  // by SymbolId
   Vec<RequirementRecord> requirements;
   Vec<AssumptionRecord> assumptions;

@@ -209,8 +209,8 @@ class InputBinder {
       });
       const std::string_view fault = innermost(*type).dtype == DataType::unknown ? "the input declares no element type"
                                                                                  : "the input declares no shape";
-      const GapId gap = type->exact ? none : engine_.add_gap(Reason::undeclared_input, none, fault);
-      engine_.values[input.id] = engine_.known(type, nullptr, gap);
+      const CauseId cause = type->exact ? none : engine_.add_cause(Reason::undeclared_input, none, fault);
+      engine_.values[input.id] = engine_.make_value(type, nullptr, cause);
     }
     return {};
   }

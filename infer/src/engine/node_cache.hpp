@@ -27,19 +27,19 @@ class NodeCache {
   explicit NodeCache(Arena& arena) : arena_(arena), table_(arena), open_scopes_(arena) {}
 
   /// One for each output; null if the node is new.
-  const Known* const* find(const Key& key) const {
+  const InferredValue* const* find(const Key& key) const {
     const auto* found = table_.find(key.hash, [&](const Entry* entry) { return matches(*entry, key); });
     return found && is_live(**found) ? (*found)->results.data() : nullptr;
   }
 
-  void remember(const Key& key, std::span<const Known* const> results);
+  void remember(const Key& key, std::span<const InferredValue* const> results);
   void open_scope() { open_scopes_.push_back(++scope_count_); }
   void close_scope() { open_scopes_.truncate(open_scopes_.size() - 1); }
 
  private:
   struct Entry {
     std::span<const uintptr_t> key;
-    std::span<const Known* const> results;
+    std::span<const InferredValue* const> results;
     uint32_t depth = 0;
     uint32_t scope = 0;
   };

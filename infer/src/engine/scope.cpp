@@ -7,7 +7,7 @@ Scope::Scope(Engine& engine)
       facts_(engine.algebra.mark()),
       first_symbol_(static_cast<SymbolId>(engine.algebra.symbol_count())),
       outer_conditional_(engine.conditional_),
-      escapes_(engine.escapes_.size()),
+      skip_conditions_(engine.skip_conditions_.size()),
       requirements_(engine.findings.requirements.size()),
       assumptions_(engine.findings.assumptions.size()),
       errors_(engine.findings.errors.size()),
@@ -20,7 +20,7 @@ Scope::Scope(Engine& engine)
 Scope::~Scope() {
   engine_.cache_.close_scope();
   engine_.algebra.roll_back(facts_);
-  engine_.escapes_.truncate(escapes_);
+  engine_.skip_conditions_.truncate(skip_conditions_);
   engine_.conditional_ = outer_conditional_;
 
   // With its conditions in it, a requirement is a fact outside too.
@@ -40,7 +40,7 @@ bool Scope::assume(Relation condition) {
     return true;
   }
   const Lesson lesson = engine_.algebra.assume(condition);
-  if (lesson.kind == Lesson::Kind::learned) engine_.escapes_.push_back(negation(condition));
+  if (lesson.kind == Lesson::Kind::learned) engine_.skip_conditions_.push_back(negation(condition));
   return lesson.kind != Lesson::Kind::contradiction;
 }
 

@@ -42,7 +42,7 @@ class Scope {
   Algebra::Mark facts_;
   SymbolId first_symbol_;
   uint32_t outer_conditional_;
-  size_t escapes_;
+  size_t skip_conditions_;
   size_t requirements_;
   size_t assumptions_;
   size_t errors_;

@@ -16,7 +16,7 @@ class UnknownReporter {
       results_.symbols.push_back(
           {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
     }
-    if (!unknown_of_gap_.resize(results_.findings.gaps.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
+    if (!unknown_of_cause_.resize(results_.findings.causes.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
         !has_value_.resize(algebra_.symbol_count()) || !names_.resize(algebra_.symbol_count())) {
       return;
     }
@@ -34,32 +34,33 @@ class UnknownReporter {
     for (const Expr dim : tensor.dims) {
       if (!dim.is_closed()) algebra_.collect_symbols(dim, symbols);
     }
-    Vec<GapId> gaps(arena_);
-    if (!type.exact && (!type.has_rank || type.dtype == DataType::unknown)) gaps.push_back(results_.values[id]->gap);
+    Vec<CauseId> causes(arena_);
+    if (!type.exact && (!type.has_rank || type.dtype == DataType::unknown))
+      causes.push_back(results_.values[id]->cause);
     for (const SymbolId symbol : symbols) {
       if (symbol < results_.input_symbol_count) continue;
       if (!is_used_[symbol]) used_.push_back(symbol);
       is_used_[symbol] = true;
       if (!type.is_container() && results_.model.values[id].graph == main_graph) has_value_[symbol] = true;
-      const GapId gap = results_.findings.origins[symbol].gap;
-      if (!gaps.contains(gap)) gaps.push_back(gap);
+      const CauseId cause = results_.findings.origins[symbol].cause;
+      if (!causes.contains(cause)) causes.push_back(cause);
     }
-    for (const GapId gap : gaps) count(id, gap, type.exact);
+    for (const CauseId cause : causes) count(id, cause, type.exact);
     adopt_declared_names(results_.model.values[id].declared, type);
   }
 
-  void count(ValueId id, GapId gap, bool is_exact) {
-    if (gap >= unknown_of_gap_.size()) return;
+  void count(ValueId id, CauseId cause, bool is_exact) {
+    if (cause >= unknown_of_cause_.size()) return;
     const ModelData& model = results_.model;
-    if (unknown_of_gap_[gap] == none) {
-      const Gap& cause = results_.findings.gaps[gap];
-      if (!results_.unknowns.push_back({cause.reason, cause.text, Node(&model, cause.node), Value(&model, id), 0}))
+    if (unknown_of_cause_[cause] == none) {
+      const Cause& record = results_.findings.causes[cause];
+      if (!results_.unknowns.push_back({record.reason, record.text, Node(&model, record.node), Value(&model, id), 0}))
         return;
-      unknown_of_gap_[gap] = static_cast<uint32_t>(results_.unknowns.size() - 1);
+      unknown_of_cause_[cause] = static_cast<uint32_t>(results_.unknowns.size() - 1);
     }
-    ++results_.unknowns[unknown_of_gap_[gap]].value_count;
+    ++results_.unknowns[unknown_of_cause_[cause]].value_count;
     if (is_exact || !results_.unknown_of_value.resize(model.values.size(), none)) return;
-    if (results_.unknown_of_value[id] == none) results_.unknown_of_value[id] = unknown_of_gap_[gap];
+    if (results_.unknown_of_value[id] == none) results_.unknown_of_value[id] = unknown_of_cause_[cause];
   }
 
   // A declared name goes to one symbol at most, so it never claims that two are equal.
@@ -105,7 +106,8 @@ class UnknownReporter {
     if (results_.findings.error_count > 0) return;
     Text text(arena_);
     describe_node(text, results_.model, node);
-    results_.add_error(node, text << " gives a size that must be at least " << low << ", but at most " << high);
+    results_.add_error(Diagnostic::Kind::sizes, node,
+                       text << " gives a size that must be at least " << low << ", but at most " << high);
   }
 
   void list_opaque(SymbolId id, size_t number) {
@@ -116,7 +118,7 @@ class UnknownReporter {
     const Expr low = algebra_.polish(algebra_.lower_bound(symbol));
     const Expr high = algebra_.polish(algebra_.upper_bound(symbol));
     if (has_value_[id] && (low - high).constant() > 0) refuse_crossed_bounds(origin.node, low, high);
-    const uint32_t cause = origin.gap < unknown_of_gap_.size() ? unknown_of_gap_[origin.gap] : none;
+    const uint32_t cause = origin.cause < unknown_of_cause_.size() ? unknown_of_cause_[origin.cause] : none;
     results_.symbols.push_back({name, symbol, low.known() ? low : algebra_.constant(0), high,
                                 cause == none ? nullptr : &results_.unknowns[cause],
                                 Node(&results_.model, origin.node)});
@@ -125,7 +127,7 @@ class UnknownReporter {
   Results& results_;
   Arena& arena_;
   Algebra& algebra_;
-  Vec<uint32_t> unknown_of_gap_{arena_};
+  Vec<uint32_t> unknown_of_cause_{arena_};
   Vec<bool> is_used_{arena_};            // by SymbolId
   Vec<bool> has_value_{arena_};          // by SymbolId: in every run
   Vec<std::string_view> names_{arena_};  // by SymbolId

@@ -31,10 +31,12 @@ void polish_types(Results& results) {
 
 void report_diagnostics(Results& results) {
   for (const DiagnosticRecord& error : results.findings.errors) {
-    results.diagnostics.push_back({Diagnostic::Severity::error, error.text, Node(&results.model, error.node)});
+    results.diagnostics.push_back(
+        {Diagnostic::Severity::error, error.text, Node(&results.model, error.node), error.kind});
   }
   for (const DiagnosticRecord& warning : results.findings.warnings) {
-    results.diagnostics.push_back({Diagnostic::Severity::warning, warning.text, Node(&results.model, warning.node)});
+    results.diagnostics.push_back(
+        {Diagnostic::Severity::warning, warning.text, Node(&results.model, warning.node), warning.kind});
   }
 }
 

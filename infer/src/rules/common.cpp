@@ -18,7 +18,8 @@ Dims require_shape(Context& op, const Input& input, const Dims& expected) {
   const Dims dims = input.dims(expected.size());
   for (int64_t axis = 0; axis < dims.size(); ++axis) {
     if ((dims[axis] - expected[axis]).constant().value_or(0) == 0) continue;
-    input.fail() << "has " << dims[axis] << " on axis " << axis << ", but must have " << expected[axis];
+    input.fail(Diagnostic::Kind::sizes) << "has " << dims[axis] << " on axis " << axis << ", but must have "
+                                        << expected[axis];
   }
   return op.merge(dims, expected, "an input's dims and the expected ones");
 }

@@ -14,7 +14,7 @@ Dims broadcast_inputs(Context& op);
 /// The same, as a rule.
 inline void broadcast_only(Context& op) { broadcast_inputs(op); }
 /// The rule of an operator that hands its input on.
-inline void identity(Context& op) { op.output(0).set(op.input(0).known()); }
+inline void identity(Context& op) { op.output(0).set(op.input(0).value()); }
 
 /// Requires this shape of an input, if it is present, and returns what the two say together. An unknown dim is free.
 Dims require_shape(Context& op, const Input& input, const Dims& expected);

@@ -21,17 +21,18 @@ int64_t tracked_elements(const TypeNode& form) {
 
 }  // namespace
 
-Expr length_of(const Known* container) { return container->contents ? container->contents->length : Expr(); }
+Expr length_of(const InferredValue* container) { return container->contents ? container->contents->length : Expr(); }
 
-std::span<const Known* const> listed_members(const Known* container) {
-  return container->contents ? container->contents->members : std::span<const Known* const>();
+std::span<const InferredValue* const> listed_members(const InferredValue* container) {
+  return container->contents ? container->contents->members : std::span<const InferredValue* const>();
 }
 
-const Known* optional_of(Context& op, const Known* value) {
+const InferredValue* optional_of(Context& op, const InferredValue* value) {
   Arena& arena = op.engine().arena;
-  const Contents contents{.length = op.constant(1), .members = arena.copy(std::span<const Known* const>(&value, 1))};
-  return op.engine().known(op.types().container(TypeKind::optional, value->type), arena.make<Contents>(contents),
-                           value->gap);
+  const Contents contents{.length = op.constant(1),
+                          .members = arena.copy(std::span<const InferredValue* const>(&value, 1))};
+  return op.engine().make_value(op.types().container(TypeKind::optional, value->type), arena.make<Contents>(contents),
+                                value->cause);
 }
 
 const TypeNode* common_type(Context& op, const TypeNode* a, const TypeNode* b) {
@@ -42,7 +43,7 @@ const TypeNode* common_type(Context& op, const TypeNode* a, const TypeNode* b) {
   const DataType dtype = a->dtype == DataType::unknown ? b->dtype : a->dtype;
   const bool kinds_differ = (a->is_container() || b->is_container()) && a->kind != b->kind;
   if (kinds_differ || (b->dtype != DataType::unknown && b->dtype != dtype)) {
-    op.fail() << "values must be of one type, but are " << *a << " and " << *b;
+    op.fail(Diagnostic::Kind::type) << "values must be of one type, but are " << *a << " and " << *b;
     return &unknown_type;
   }
   if (a->is_container()) return types.container(a->kind, common_type(op, a->element, b->element), dtype);
@@ -60,16 +61,16 @@ const TypeNode* without_symbols_since(Context& op, const TypeNode* type, SymbolI
                               [&](Expr dim, size_t) { return op.algebra().mentions_since(dim, first) ? Expr() : dim; });
 }
 
-const Known* aligned(Context& op, const Known* value, const TypeNode* other) {
+const InferredValue* aligned(Context& op, const InferredValue* value, const TypeNode* other) {
   const TypeKind kind = value->type->kind;
   if (other->kind == TypeKind::optional && kind != TypeKind::optional && kind != TypeKind::unknown) {
     return optional_of(op, value);
   }
   const bool adopts = kind == other->kind && length_of(value).is(0) && innermost(*other).dtype != DataType::unknown;
-  return adopts ? op.engine().known(other, value->contents) : value;
+  return adopts ? op.engine().make_value(other, value->contents) : value;
 }
 
-Dims numbers_of(Context& op, const Known* value, const TypeNode& form) {
+Dims numbers_of(Context& op, const InferredValue* value, const TypeNode& form) {
   Dims numbers = form.is_container() ? op.dims({length_of(value)}) : op.dims();
   const std::span<const Expr> dims = innermost(*value->type).dims;
   for (size_t axis = 0; axis < innermost(form).dims.size(); ++axis) {
@@ -84,7 +85,7 @@ Dims numbers_of(Context& op, const Known* value, const TypeNode& form) {
   return numbers;
 }
 
-const Known* described_by(Context& op, const Dims& numbers, const TypeNode* form, GapId gap) {
+const InferredValue* value_from_numbers(Context& op, const Dims& numbers, const TypeNode* form, CauseId cause) {
   Arena& arena = op.engine().arena;
   const int64_t first_dim = form->is_container() ? 1 : 0;
   const TypeNode* type =
@@ -97,30 +98,30 @@ const Known* described_by(Context& op, const Dims& numbers, const TypeNode* form
     has_elements = has_elements || numbers[place].known();
   }
   if (has_elements) contents.elements = arena.copy(elements.view());
-  return op.engine().known(type, has_elements || contents.length.known() ? arena.make<Contents>(contents) : nullptr,
-                           gap);
+  return op.engine().make_value(
+      type, has_elements || contents.length.known() ? arena.make<Contents>(contents) : nullptr, cause);
 }
 
 bool is_size(const TypeNode& form, int64_t place) {
   return form.kind == TypeKind::sequence ? place == 0 : place < std::ssize(form.dims);
 }
 
-GapId type_gap(const Known* value) { return value->type->exact ? none : value->gap; }
+CauseId cause_of_type(const InferredValue* value) { return value->type->exact ? none : value->cause; }
 
-Expr opaque_size(Context& op, GapId cause, Expr low, Expr high) {
+Expr opaque_size(Context& op, CauseId cause, Expr low, Expr high) {
   return op.proves(equal(low, high)) ? high : op.engine().add_opaque({op.node_id(), cause}, low, high);
 }
 
 Join::Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject)
     : op_(op), condition_(condition), first_inner_(first_inner), subject_(subject), made_(op.list<Made>()) {}
 
-const Known* Join::of(const Known* first, const Known* second) {
-  const Known* a = aligned(op_, first, second->type);
-  const Known* b = aligned(op_, second, a->type);
+const InferredValue* Join::of(const InferredValue* first, const InferredValue* second) {
+  const InferredValue* a = aligned(op_, first, second->type);
+  const InferredValue* b = aligned(op_, second, a->type);
   const TypeNode* form = common_type(op_, a->type, b->type);
-  GapId cause = type_gap(a) != none ? type_gap(a) : type_gap(b);
+  CauseId cause = cause_of_type(a) != none ? cause_of_type(a) : cause_of_type(b);
   if (a->type->has_rank && b->type->has_rank && !form->has_rank) {
-    cause = gap(rank_gap_, Reason::undecided, " give different ranks");
+    cause = find_cause(rank_cause_, Reason::undecided, " give different ranks");
     op_.engine().note_undecided();
   }
 
@@ -130,12 +131,12 @@ const Known* Join::of(const Known* first, const Known* second) {
     const Expr own = numbers[place];
     numbers[place] = by_formula(own, others[place]);
     if (numbers[place].known() || !is_size(*form, place) || !own.known() || !others[place].known()) continue;
-    if (cause == none) cause = gap(size_gap_, Reason::control_flow, " give different sizes");
+    if (cause == none) cause = find_cause(size_cause_, Reason::control_flow, " give different sizes");
     numbers[place] = by_symbol(own, others[place], cause);
   }
-  const Known* joined = described_by(op_, numbers, form, cause);
+  const InferredValue* joined = value_from_numbers(op_, numbers, form, cause);
   const Contents* contents = form->is_container() ? members(a, b, joined) : reals(a, b);
-  return contents ? op_.engine().known(joined->type, contents, cause) : joined;
+  return contents ? op_.engine().make_value(joined->type, contents, cause) : joined;
 }
 
 Expr Join::by_formula(Expr a, Expr b) {
@@ -145,7 +146,7 @@ Expr Join::by_formula(Expr a, Expr b) {
   return condition_.known() && a.known() && b.known() ? algebra.select(condition_, a, b) : Expr();
 }
 
-Expr Join::by_symbol(Expr a, Expr b, GapId cause) {
+Expr Join::by_symbol(Expr a, Expr b, CauseId cause) {
   for (const Made& made : made_) {
     if (made.a == a && made.b == b) return made.size;
   }
@@ -157,18 +158,18 @@ Expr Join::by_symbol(Expr a, Expr b, GapId cause) {
   return size;
 }
 
-const Contents* Join::members(const Known* a, const Known* b, const Known* joined) {
-  const std::span<const Known* const> firsts = listed_members(a);
-  const std::span<const Known* const> seconds = listed_members(b);
+const Contents* Join::members(const InferredValue* a, const InferredValue* b, const InferredValue* joined) {
+  const std::span<const InferredValue* const> firsts = listed_members(a);
+  const std::span<const InferredValue* const> seconds = listed_members(b);
   if (firsts.empty() || firsts.size() != seconds.size()) return nullptr;
-  Knowns both = op_.list<const Known*>();
+  InferredValues both = op_.list<const InferredValue*>();
   for (size_t i = 0; i < firsts.size(); ++i) both.push_back(of(firsts[i], seconds[i]));
   Arena& arena = op_.engine().arena;
   return arena.make<Contents>(Contents{.length = length_of(joined), .members = arena.copy(both.view())});
 }
 
 // Only constants, since a symbolic real may rest on what holds on its own side alone.
-const Contents* Join::reals(const Known* a, const Known* b) {
+const Contents* Join::reals(const InferredValue* a, const InferredValue* b) {
   const Input first = op_.view(a);
   const Input second = op_.view(b);
   if (a->type != b->type || !is_real(first.dtype()) || !first.has_elements() || !second.has_elements()) return nullptr;
@@ -184,9 +185,9 @@ const Contents* Join::reals(const Known* a, const Known* b) {
   return arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});
 }
 
-GapId Join::gap(GapId& kept, Reason reason, std::string_view difference) {
+CauseId Join::find_cause(CauseId& kept, Reason reason, std::string_view difference) {
   Text text(op_.engine().arena);
-  if (kept == none) kept = op_.engine().add_gap(reason, op_.node_id(), (text << subject_ << difference).keep());
+  if (kept == none) kept = op_.engine().add_cause(reason, op_.node_id(), (text << subject_ << difference).keep());
   return kept;
 }
 

@@ -5,14 +5,14 @@
 
 namespace symshape::detail {
 
-using Knowns = List<const Known*>;
+using InferredValues = List<const InferredValue*>;
 
 /// The length of a sequence, or 0 or 1 for an optional. Possibly unknown.
-Expr length_of(const Known* container);
+Expr length_of(const InferredValue* container);
 /// What is known of each member of a container. Empty unless all are listed.
-std::span<const Known* const> listed_members(const Known* container);
+std::span<const InferredValue* const> listed_members(const InferredValue* container);
 /// An optional that holds this value.
-const Known* optional_of(Context& op, const Known* value);
+const InferredValue* optional_of(Context& op, const InferredValue* value);
 
 /// The type that fits both, with an unknown dim wherever they may differ. Different element types are an error.
 const TypeNode* common_type(Context& op, const TypeNode* a, const TypeNode* b);
@@ -20,20 +20,20 @@ const TypeNode* common_type(Context& op, const TypeNode* a, const TypeNode* b);
 const TypeNode* without_symbols_since(Context& op, const TypeNode* type, SymbolId first);
 /// The value, made comparable to one of the other type: an empty container fits any type of member, and a plain value
 /// may stand for an optional.
-const Known* aligned(Context& op, const Known* value, const TypeNode* other);
+const InferredValue* aligned(Context& op, const InferredValue* value, const TypeNode* other);
 
 /// The numbers that describe a value, in a layout that `form`, a common type, decides: a container's length and its
 /// members' dims, or a tensor's dims and, if it is small and holds integers, its elements.
-Dims numbers_of(Context& op, const Known* value, const TypeNode& form);
+Dims numbers_of(Context& op, const InferredValue* value, const TypeNode& form);
 /// The value that such numbers describe.
-const Known* described_by(Context& op, const Dims& numbers, const TypeNode* form, GapId gap);
+const InferredValue* value_from_numbers(Context& op, const Dims& numbers, const TypeNode* form, CauseId cause);
 /// Whether the number at this place is never negative and deserves a symbol: a tensor's dim or a sequence's length.
 bool is_size(const TypeNode& form, int64_t place);
 
 /// Why this value's type is not exact. `none` if it is.
-GapId type_gap(const Known* value);
+CauseId cause_of_type(const InferredValue* value);
 /// As Context::opaque(), with a cause of its own.
-Expr opaque_size(Context& op, GapId cause, Expr low, Expr high);
+Expr opaque_size(Context& op, CauseId cause, Expr low, Expr high);
 
 /// Joins pairs of values, of which a condition chooses the first or the second.
 class Join {
@@ -42,7 +42,7 @@ class Join {
   /// two sides, as in "the branches".
   Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject);
 
-  const Known* of(const Known* first, const Known* second);
+  const InferredValue* of(const InferredValue* first, const InferredValue* second);
 
  private:
   struct Made {
@@ -52,18 +52,18 @@ class Join {
   };
 
   Expr by_formula(Expr a, Expr b);
-  Expr by_symbol(Expr a, Expr b, GapId cause);
-  const Contents* members(const Known* a, const Known* b, const Known* joined);
-  const Contents* reals(const Known* a, const Known* b);
-  GapId gap(GapId& kept, Reason reason, std::string_view difference);
+  Expr by_symbol(Expr a, Expr b, CauseId cause);
+  const Contents* members(const InferredValue* a, const InferredValue* b, const InferredValue* joined);
+  const Contents* reals(const InferredValue* a, const InferredValue* b);
+  CauseId find_cause(CauseId& kept, Reason reason, std::string_view difference);
 
   Context& op_;
   Expr condition_;
   SymbolId first_inner_;
   std::string_view subject_;
   List<Made> made_;  // so that sizes which are equal on both sides stay equal
-  GapId size_gap_ = none;
-  GapId rank_gap_ = none;
+  CauseId size_cause_ = none;
+  CauseId rank_cause_ = none;
 };
 
 }  // namespace symshape::detail

@@ -8,17 +8,17 @@ constexpr size_t most_members_chosen_from = 16;
 
 }  // namespace
 
-Sequence::Sequence(Context& op, int64_t input_index) : op_(op), known_(op.input(input_index).known()) {
-  const bool fits = known_ && (known_->type->kind == TypeKind::sequence || known_->type->kind == TypeKind::unknown);
+Sequence::Sequence(Context& op, int64_t input_index) : op_(op), value_(op.input(input_index).value()) {
+  const bool fits = value_ && (value_->type->kind == TypeKind::sequence || value_->type->kind == TypeKind::unknown);
   if (fits) return;
-  op.input(input_index).fail() << "must be a sequence";
-  known_ = &unknown_type.plain;
+  op.input(input_index).fail(Diagnostic::Kind::type) << "must be a sequence";
+  value_ = &unknown_type.plain;
 }
 
-Expr Sequence::length() const { return op_.algebra().simplify(length_of(known_)); }
+Expr Sequence::length() const { return op_.algebra().simplify(length_of(value_)); }
 
 bool Sequence::has_members() const {
-  if (!listed_members(known_).empty() || length().is(0)) return true;
+  if (!listed_members(value_).empty() || length().is(0)) return true;
   const int64_t count = length().constant().value_or(-1);
   if (count < 0 || count > most_listed_members || !element()->has_rank) return false;
   const int64_t cut_axis = pieces() && pieces()->each.known() ? pieces()->axis : -1;
@@ -29,26 +29,26 @@ bool Sequence::has_members() const {
   return true;
 }
 
-Knowns Sequence::members() const {
-  Knowns all(op_.engine().arena, listed_members(known_));
+InferredValues Sequence::members() const {
+  InferredValues all(op_.engine().arena, listed_members(value_));
   const int64_t count = all.empty() && has_members() ? length().constant().value_or(0) : 0;
   for (int64_t i = 0; i < count; ++i) all.push_back(at(op_.constant(i)));
   return all;
 }
 
-GapId Sequence::gap() const {
-  if (known_->gap != none) return known_->gap;
+CauseId Sequence::find_cause() const {
+  if (value_->cause != none) return value_->cause;
   return element()->has_rank
-             ? op_.engine().add_gap(Reason::contents, op_.node_id(), "the members of a sequence may differ in size")
-             : op_.engine().add_gap(Reason::undecided, op_.node_id(), "the members of a sequence may differ in rank");
+             ? op_.engine().add_cause(Reason::contents, op_.node_id(), "the members of a sequence may differ in size")
+             : op_.engine().add_cause(Reason::undecided, op_.node_id(), "the members of a sequence may differ in rank");
 }
 
-const Known* Sequence::at(Expr position) const {
-  const std::span<const Known* const> listed = listed_members(known_);
+const InferredValue* Sequence::at(Expr position) const {
+  const std::span<const InferredValue* const> listed = listed_members(value_);
   const int64_t place = position.constant().value_or(-1);
   if (place >= 0 && place < std::ssize(listed)) return listed[static_cast<size_t>(place)];
   if (!listed.empty() && listed.size() <= most_members_chosen_from) {
-    const Known* chosen = listed.back();
+    const InferredValue* chosen = listed.back();
     for (size_t i = listed.size() - 1; i-- > 0;) {
       const Expr is_this = op_.algebra().indicator(equal(position, static_cast<int64_t>(i)));
       const auto first_unused = static_cast<SymbolId>(op_.algebra().symbol_count());
@@ -57,33 +57,34 @@ const Known* Sequence::at(Expr position) const {
     return chosen;
   }
 
-  GapId cause = element()->has_rank || element()->is_container() ? known_->gap : gap();
-  if (element()->is_container()) return op_.engine().known(element(), nullptr, cause);
+  CauseId cause = element()->has_rank || element()->is_container() ? value_->cause : find_cause();
+  if (element()->is_container()) return op_.engine().make_value(element(), nullptr, cause);
   const TypeNode* type = op_.types().with_dims(element(), [&](Expr dim, size_t axis) {
     const Pieces cut = pieces() && std::cmp_equal(pieces()->axis, axis) ? *pieces() : Pieces();
     const Expr size = dim.known() ? dim : min(cut.each, cut.total - cut.each * position);
     if (size.known()) return size;
-    if (cause == none) cause = gap();
+    if (cause == none) cause = find_cause();
     return opaque_size(op_, cause, {}, cut.each.known() ? min(cut.each, cut.total) : cut.total);
   });
-  return op_.engine().known(type, nullptr, cause);
+  return op_.engine().make_value(type, nullptr, cause);
 }
 
-const Known* sequence_of(Context& op, const TypeNode* element, const Contents& contents, GapId gap) {
+const InferredValue* sequence_of(Context& op, const TypeNode* element, const Contents& contents, CauseId cause) {
   Engine& engine = op.engine();
-  return engine.known(op.types().container(TypeKind::sequence, element), engine.arena.make<Contents>(contents), gap);
+  return engine.make_value(op.types().container(TypeKind::sequence, element), engine.arena.make<Contents>(contents),
+                           cause);
 }
 
-const Known* sequence_of(Context& op, const Knowns& members) {
+const InferredValue* sequence_of(Context& op, const InferredValues& members) {
   const TypeNode* element = members.empty() ? &unknown_type : members[0]->type;
-  GapId gap = none;
-  for (const Known* member : members) {
+  CauseId cause = none;
+  for (const InferredValue* member : members) {
     element = common_type(op, element, member->type);
-    if (gap == none) gap = type_gap(member);
+    if (cause == none) cause = cause_of_type(member);
   }
   Contents contents{.length = op.constant(members.size())};
   if (members.size() <= most_listed_members) contents.members = op.engine().arena.copy(members.view());
-  return sequence_of(op, element, contents, gap);
+  return sequence_of(op, element, contents, cause);
 }
 
 }  // namespace symshape::detail

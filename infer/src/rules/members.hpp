@@ -13,29 +13,29 @@ class Sequence {
  public:
   Sequence(Context& op, int64_t input_index);
 
-  const Known* known() const { return known_; }
+  const InferredValue* value() const { return value_; }
   /// What all members share.
-  const TypeNode* element() const { return known_->type->is_container() ? known_->type->element : &unknown_type; }
+  const TypeNode* element() const { return value_->type->is_container() ? value_->type->element : &unknown_type; }
   /// Possibly unknown.
   Expr length() const;
   /// Null unless the members are the pieces of a tensor.
-  const Pieces* pieces() const { return known_->contents ? known_->contents->pieces : nullptr; }
+  const Pieces* pieces() const { return value_->contents ? value_->contents->pieces : nullptr; }
 
   /// Whether the length is a small constant, and members() loses nothing.
   bool has_members() const;
-  Knowns members() const;
+  InferredValues members() const;
   /// The position counts from the front, and may be unknown. Each dim that is not known gets a new symbol.
-  const Known* at(Expr position) const;
+  const InferredValue* at(Expr position) const;
   /// Why the members' shapes are not known.
-  GapId gap() const;
+  CauseId find_cause() const;
 
  private:
   Context& op_;
-  const Known* known_;
+  const InferredValue* value_;
 };
 
 /// A sequence of these members, of which there is at least one.
-const Known* sequence_of(Context& op, const Knowns& members);
-const Known* sequence_of(Context& op, const TypeNode* element, const Contents& contents, GapId gap);
+const InferredValue* sequence_of(Context& op, const InferredValues& members);
+const InferredValue* sequence_of(Context& op, const TypeNode* element, const Contents& contents, CauseId cause);
 
 }  // namespace symshape::detail

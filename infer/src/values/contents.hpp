@@ -37,14 +37,14 @@ struct Pieces {
 struct Contents {
   // A constant is read when a rule first asks, which fills `elements` or `unreadable`.
   mutable const TensorRecord* unread = nullptr;
-  mutable GapId unreadable = none;
+  mutable CauseId unreadable = none;
   mutable std::span<const Element> elements = {};  // all of them, in row-major order
 
   Element uniform = {};  // the value of every element
   Extent extent = {};
 
-  Expr length = {};                            // of a sequence; 0 or 1 for an optional
-  std::span<const Known* const> members = {};  // if the length is that constant, what is known of each
+  Expr length = {};                                    // of a sequence; 0 or 1 for an optional
+  std::span<const InferredValue* const> members = {};  // if the length is that constant, what is known of each
   const Pieces* pieces = nullptr;
 };
 

@@ -13,13 +13,13 @@ namespace symshape::detail {
 
 struct Contents;
 struct TypeNode;
-using GapId = uint32_t;
+using CauseId = uint32_t;
 
 /// All that is known of one value. It is immutable, so values share it.
-struct Known {
+struct InferredValue {
   const TypeNode* type = nullptr;
   const Contents* contents = nullptr;
-  GapId gap = none;  // why the type or the contents are not fully known
+  CauseId cause = none;  // why the type or the contents are not fully known
 };
 
 /// A value's own dims are never unknown: they get opaque symbols. A container's element has an unknown dim where its
@@ -32,7 +32,7 @@ struct TypeNode {
   uint32_t id = 0;
   std::span<const Expr> dims;
   const TypeNode* element = nullptr;  // of a container; never null there
-  Known plain;                        // this type, and nothing more
+  InferredValue plain;                // this type, and nothing more
 
   bool is_container() const { return element != nullptr; }
 };

@@ -5,10 +5,10 @@
 namespace symshape::detail {
 namespace {
 
-const Known* tensor_input(Context& op, int64_t index) {
+const InferredValue* tensor_input(Context& op, int64_t index) {
   const Input input = op.input(index);
-  if (!input || input.type().is_container()) input.fail() << "must be a tensor";
-  return input ? input.known() : &unknown_type.plain;
+  if (!input || input.type().is_container()) input.fail(Diagnostic::Kind::type) << "must be a tensor";
+  return input ? input.value() : &unknown_type.plain;
 }
 
 // Requires a position from `-length` to `last`, and counts it from the front. An absent one is `last`.
@@ -27,25 +27,25 @@ void sequence_empty(Context& op) {
 }
 
 void sequence_construct(Context& op) {
-  Knowns members = op.list<const Known*>();
+  InferredValues members = op.list<const InferredValue*>();
   for (int64_t i = 0; i < op.input_count(); ++i) members.push_back(tensor_input(op, i));
   op.output(0).set(sequence_of(op, members));
 }
 
 void sequence_insert(Context& op) {
   const Sequence sequence(op, 0);
-  const Known* tensor = tensor_input(op, 1);
+  const InferredValue* tensor = tensor_input(op, 1);
   const Expr length = sequence.length();
   const Expr position = position_in(op, op.input(2), length, length);
   const TypeNode* element = common_type(op, sequence.element(), tensor->type);
   if (sequence.has_members() && (position.constant() || length.is(0))) {
-    Knowns members = sequence.members();
+    InferredValues members = sequence.members();
     members.insert(position.constant().value_or(0), tensor);
     op.output(0).set(sequence_of(op, members));
     return;
   }
-  const GapId gap = sequence.known()->gap != none ? sequence.known()->gap : type_gap(tensor);
-  op.output(0).set(sequence_of(op, element, {.length = length + 1}, gap));
+  const CauseId cause = sequence.value()->cause != none ? sequence.value()->cause : cause_of_type(tensor);
+  op.output(0).set(sequence_of(op, element, {.length = length + 1}, cause));
 }
 
 void sequence_erase(Context& op) {
@@ -53,7 +53,7 @@ void sequence_erase(Context& op) {
   const Expr length = sequence.length();
   const Expr position = position_in(op, op.input(1), length, length - 1);
   if (sequence.has_members() && position.constant() && !length.is(1)) {
-    Knowns members = sequence.members();
+    InferredValues members = sequence.members();
     members.erase(*position.constant());
     op.output(0).set(sequence_of(op, members));
     return;
@@ -64,7 +64,7 @@ void sequence_erase(Context& op) {
     const Expr erased = min(cut->each, cut->total - cut->each * position);
     contents.pieces = op.engine().arena.make<Pieces>(cut->axis, cut->total - erased, cut->each);
   }
-  op.output(0).set(sequence_of(op, element, contents, sequence.known()->gap));
+  op.output(0).set(sequence_of(op, element, contents, sequence.value()->cause));
 }
 
 void sequence_at(Context& op) {
@@ -80,7 +80,7 @@ void sequence_length(Context& op) {
 }
 
 // The piece of `data` that starts there. Only a vector's elements are followed.
-const Known* piece_of(Context& op, const Input& data, int64_t axis, Expr start, Expr size, bool keeps_axis) {
+const InferredValue* piece_of(Context& op, const Input& data, int64_t axis, Expr start, Expr size, bool keeps_axis) {
   Dims dims = data.dims();
   dims[axis] = size;
   if (!keeps_axis) dims.erase(axis);
@@ -90,11 +90,11 @@ const Known* piece_of(Context& op, const Input& data, int64_t axis, Expr start, 
     const Elements elements = data.elements().slice(*start.constant(), *(start + size).constant());
     contents = arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});
   }
-  return op.engine().known(op.types().tensor(data.dtype(), dims.view()), contents, data.known()->gap);
+  return op.engine().make_value(op.types().tensor(data.dtype(), dims.view()), contents, data.value()->cause);
 }
 
 void split_by_lengths(Context& op, const Input& data, int64_t axis, Dims lengths) {
-  Knowns members = op.list<const Known*>();
+  InferredValues members = op.list<const InferredValue*>();
   Expr start = op.constant(0);
   for (Expr& length : lengths) {
     if (!length.known()) length = op.opaque(0, data.dim(axis));
@@ -109,7 +109,7 @@ void split_by_lengths(Context& op, const Input& data, int64_t axis, Dims lengths
 void split_to_sequence(Context& op) {
   const Input data = op.input(0);
   const Input split = op.input(1);
-  op.output(0).set(sequence_of(op, op.types().unranked(data.dtype()), {}, type_gap(tensor_input(op, 0))));
+  op.output(0).set(sequence_of(op, op.types().unranked(data.dtype()), {}, cause_of_type(tensor_input(op, 0))));
   const int64_t axis = data.axis(op.integer("axis"));
   const Expr size = data.dim(axis);
   if (split.has_rank() && split.rank() > 1) split.fail() << "must be a scalar or a vector";
@@ -134,12 +134,13 @@ void split_to_sequence(Context& op) {
   Contents contents{.length = count};
   if (!dims[axis].known()) contents.pieces = op.engine().arena.make<Pieces>(axis, size, each);
   if (!split && !op.flag("keepdims")) dims.erase(axis);
-  op.output(0).set(sequence_of(op, op.types().tensor(data.dtype(), dims.view()), contents, type_gap(data.known())));
+  op.output(0).set(
+      sequence_of(op, op.types().tensor(data.dtype(), dims.view()), contents, cause_of_type(data.value())));
 }
 
-void concat_members(Context& op, const Knowns& members, bool is_new_axis) {
+void concat_members(Context& op, const InferredValues& members, bool is_new_axis) {
   Vec<Input> parts(op.engine().arena);
-  for (const Known* member : members) parts.push_back(op.view(member));
+  for (const InferredValue* member : members) parts.push_back(op.view(member));
   Dims shape = op.dims();
   if (is_new_axis) {
     if (!parts.empty()) shape = best_ranked(parts).dims();
@@ -172,11 +173,11 @@ void concat_from_sequence(Context& op) {
   const Expr length = sequence.length();
   op.output(0).set_dtype(element.dtype());
   op.require({at_least(length, 1)}, "the sequence must not be empty");
-  if (element.type().is_container()) op.input(0).fail() << "must hold tensors";
+  if (element.type().is_container()) op.input(0).fail(Diagnostic::Kind::type) << "must hold tensors";
   if (sequence.has_members()) return concat_members(op, sequence.members(), is_new_axis);
   if (!op.usable()) return;
   if (!element.has_rank()) {
-    op.output(0).set(op.engine().known(sequence.element(), nullptr, sequence.gap()));
+    op.output(0).set(op.engine().make_value(sequence.element(), nullptr, sequence.find_cause()));
     return;
   }
 
@@ -197,7 +198,7 @@ void concat_from_sequence(Context& op) {
 }
 
 void optional_node(Context& op) {
-  if (op.input(0)) return op.output(0).set(optional_of(op, op.input(0).known()));
+  if (op.input(0)) return op.output(0).set(optional_of(op, op.input(0).value()));
   const std::span<const TypeRecord* const> given = op.attribute("type", AttributeKind::type).types();
   const TypeNode* element = op.types().from_record(
       given.empty() ? nullptr : given[0],
@@ -212,15 +213,15 @@ void optional_has_element(Context& op) {
   const TypeKind kind = input.type().kind;
   const bool may_be_empty = input && (kind == TypeKind::optional || kind == TypeKind::unknown);
   op.output(0).set_shape({});
-  op.output(0).set_integers(op.dims({may_be_empty ? length_of(input.known()) : op.constant(input ? 1 : 0)}));
+  op.output(0).set_integers(op.dims({may_be_empty ? length_of(input.value()) : op.constant(input ? 1 : 0)}));
 }
 
 void optional_get_element(Context& op) {
-  const Known* input = op.input(0).known();
+  const InferredValue* input = op.input(0).value();
   if (input->type->kind != TypeKind::optional) return op.output(0).set(input);
   op.require({unequal(length_of(input), 0)}, "the optional must not be empty");
-  const std::span<const Known* const> members = listed_members(input);
-  op.output(0).set(members.empty() ? op.engine().known(input->type->element, nullptr, input->gap) : members[0]);
+  const std::span<const InferredValue* const> members = listed_members(input);
+  op.output(0).set(members.empty() ? op.engine().make_value(input->type->element, nullptr, input->cause) : members[0]);
 }
 
 constexpr Row container_rows[] = {

@@ -10,7 +10,7 @@ void constant_node(Context& op) {
   for (const std::string_view name : {"value", "sparse_value", "value_int", "value_ints", "value_float", "value_floats",
                                       "value_string", "value_strings"}) {
     if (!op.has(name)) continue;
-    op.output(0).set(op.attribute_tensor(name).known());
+    op.output(0).set(op.attribute_tensor(name).value());
     ++given;
   }
   op.check(given == 1, "it must have exactly one attribute that gives the value");

@@ -59,7 +59,7 @@ void fold_broadcast(Context& op, const Dims& shape, bool needs_all, Combine comb
   bool any = false;
   bool all_small = true;
   for (int64_t i = 0; i < op.input_count(); ++i) {
-    const bool has_contents = op.input(i) && op.input(i).known()->contents;
+    const bool has_contents = op.input(i) && op.input(i).value()->contents;
     if (needs_all && !has_contents) return;
     any = any || has_contents;
     all_small = all_small && op.input(i).is_small();

@@ -37,7 +37,7 @@ Element pick(Context& op, const Table& table, Integers at, int64_t axis, Element
 bool can_gather(Context& op) {
   const Input data = op.input(0);
   const bool is_readable =
-      data && data.known()->contents && data.count().constant().value_or(INT64_MAX) <= most_read_elements;
+      data && data.value()->contents && data.count().constant().value_or(INT64_MAX) <= most_read_elements;
   if (is_readable && op.input(1).has_elements() && op.output(0).is_small()) return true;
   if (!data.is_small()) op.output(0).set_uniform(data.uniform());
   return false;

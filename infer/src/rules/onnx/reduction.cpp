@@ -45,7 +45,7 @@ Element reduce_summary(Context& op, Binary kind, const Dims& inner, bool is_tota
 void fold_reduction(Context& op, Binary kind) {
   const Input data = op.input(0);
   const Integers axes = reduce_shape(op);
-  if (!op.usable() || !data.known()->contents || !data.has_rank()) return;
+  if (!op.usable() || !data.value()->contents || !data.has_rank()) return;
   Dims outer = data.dims();
   Dims inner = op.repeat(1, outer.size());
   for (int64_t axis = 0; axis < outer.size(); ++axis) {

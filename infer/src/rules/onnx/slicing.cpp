@@ -59,7 +59,7 @@ void copy_cuts(Context& op, const Input& data, const Output& output, const List<
   Dims shape = op.dims();
   for (const Cut& cut : cuts) shape.push_back(cut.length);
   output.set_shape(shape);
-  if (!data.known() || !data.known()->contents) return;
+  if (!data.value() || !data.value()->contents) return;
   if (!output.is_small() || !data.count().constant() || data.count().constant() > most_read_elements) {
     output.set_uniform(data.uniform());
     return;
@@ -139,7 +139,7 @@ void concat_contents(Context& op, const Dims& shape, int64_t axis) {
   const Output output = op.output(0);
   bool has_contents = false;
   for (int64_t i = 0; i < op.input_count(); ++i)
-    has_contents = has_contents || (op.input(i) && op.input(i).known()->contents);
+    has_contents = has_contents || (op.input(i) && op.input(i).value()->contents);
   if (!has_contents) return;
   if (!output.is_small()) {
     const Element uniform = op.input(0).uniform();

@@ -156,7 +156,7 @@ void category_mapper(Context& op) {
   if (from == DataType::string) op.output(0).set_dtype(DataType::int64);
   if (from == DataType::int64) op.output(0).set_dtype(DataType::string);
   if (from != DataType::unknown && op.output(0).dtype() == DataType::unknown && op.output(0)) {
-    op.input(0).fail() << "must be string or int64";
+    op.input(0).fail(Diagnostic::Kind::type) << "must be string or int64";
   }
   same_shape(op);
 }
@@ -174,7 +174,8 @@ void label_encoder(Context& op) {
 
 const TypeNode& map_values(Context& op) {
   const TypeNode& type = op.input(0).type();
-  if (type.kind != TypeKind::map && type.kind != TypeKind::unknown) op.input(0).fail() << "must be a map";
+  if (type.kind != TypeKind::map && type.kind != TypeKind::unknown)
+    op.input(0).fail(Diagnostic::Kind::type) << "must be a map";
   return type.is_container() ? *type.element : unknown_type;
 }
 

@@ -67,7 +67,6 @@ infer_sources = files(
   'src/rules/onnx/slicing.cpp',
   'src/rules/onnx/windows.cpp',
   'src/values/contents.cpp',
-  'src/values/describe.cpp',
   'src/values/types.cpp',
 )
 

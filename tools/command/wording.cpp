@@ -25,11 +25,7 @@ std::string label_of(std::span<const Node> nodes) {
   return label_of(nodes[0]) + (nodes.size() > 1 ? concat({" and ", std::to_string(nodes.size() - 1), " more"}) : "");
 }
 
-std::string describe(Node node) {
-  const bool is_named = !node.name().empty();
-  return concat({is_named ? "node '" : "the node of '", is_named ? node.name() : node.outputs()[0].name(), "' (",
-                 operator_of(node), ")"});
-}
+std::string describe(Node node) { return concat({node.description(), " (", operator_of(node), ")"}); }
 
 std::string source_of(Value value) {
   return value.producer() ? operator_of(value.producer()) : value.initializer() ? "initializer" : "input";

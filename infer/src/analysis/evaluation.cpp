@@ -9,10 +9,7 @@ namespace {
 Status broken_check_status(const Check& check) {
   if (check.assumption) return {Code::rejected, {"the sizes break the assumption ", check.assumption->text}};
   const Node node = check.requirement->nodes[0];
-  const bool is_named = !node.name().empty();
-  return {Code::rejected,
-          {is_named ? "node '" : "the node of '", is_named ? node.name() : node.outputs()[0].name(), "' (",
-           node.op_type(), ") requires ", check.requirement->text}};
+  return {Code::rejected, {node.description(), " (", node.op_type(), ") requires ", check.requirement->text}};
 }
 
 Status input_fault_status(const EvaluatorData& data, const RequestFault& fault) {

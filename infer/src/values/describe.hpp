@@ -6,11 +6,13 @@
 
 namespace symshape::detail {
 
-/// As much of a name as a message quotes. A function's names may be quoted at every call.
-std::string_view abridged(std::string_view name);
-/// Writes `node 'name'`, or what else identifies a node without one.
-void describe_node(Text& text, const ModelData& model, NodeId node);
+inline Text& describe_node(Text& text, const ModelData& model, NodeId node) {
+  return text << Node(&model, node).description();
+}
+
 /// Writes `domain::Op`.
-void describe_operator(Text& text, const OperatorRecord& op);
+inline Text& describe_operator(Text& text, const OperatorRecord& op) {
+  return text << abridged(op.domain) << (op.domain.empty() ? "" : "::") << abridged(op.name);
+}
 
 }  // namespace symshape::detail

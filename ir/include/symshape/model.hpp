@@ -234,6 +234,20 @@ class SYMSHAPE_API Function : public detail::IndexedHandle<Function> {
   HandleList<Attribute> defaults() const;
 };
 
+/// A few words that identify a node in a message. It holds its text, and allocates nothing.
+class NodeDescription {
+ public:
+  /// Valid as long as this object. It quotes the model's names, cut to 400 bytes.
+  operator std::string_view() const { return {text_, size_}; }
+
+ private:
+  friend class Node;
+  NodeDescription() = default;
+
+  char text_[416];
+  size_t size_ = 0;
+};
+
 /// One use of an operator.
 class SYMSHAPE_API Node : public detail::IndexedHandle<Node> {
  public:
@@ -259,6 +273,8 @@ class SYMSHAPE_API Node : public detail::IndexedHandle<Node> {
   HandleList<Attribute> attributes() const;
   /// Null if it has none of that name.
   Attribute attribute(std::string_view name) const;
+  /// `node 'conv1'`. Without a name it is `the node of 'h'`, by its first output that is present, or else `node 7`.
+  NodeDescription description() const;
 };
 
 /// The main graph, a subgraph or a function's body.

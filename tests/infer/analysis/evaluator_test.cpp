@@ -48,6 +48,16 @@ class Requests {
   }
 };
 
+TEST_CASE("a refusal names a node by its first output that is present") {
+  const Inferred model =
+      graph_of(17, "float[t, 1, k] x, float[1, 8, 3] w, float[1, 8, 2] r", R"("", h = LSTM(x, w, r) y = Neg(h))");
+  const Result<Evaluator> evaluator = Evaluator::create(model.inference());
+  std::vector<int64_t> buffer(evaluator->buffer_size());
+  const SymbolSize sizes[] = {{"k", 4}};
+  CHECK(std::string(evaluator->for_sizes(sizes, buffer).status().message()) ==
+        "the node of 'h' (LSTM) requires k == 3");
+}
+
 TEST_CASE("a broken requirement is one of those listed, however many one node's solves into") {
   Requests model("float[a, b, c, d, e, f, g, h, i, j] x | int64 k = {99}",
                  "s = Shape(x) m = ReduceMin(s) t = ConstantOfShape(m) y = Gather(t, k)");

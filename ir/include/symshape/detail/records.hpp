@@ -25,6 +25,9 @@ using FunctionId = uint32_t;
 inline constexpr uint32_t none = UINT32_MAX;
 inline constexpr GraphId main_graph = 0;
 
+/// As much of a name as a message quotes. A function's names may be quoted at every call.
+constexpr std::string_view abridged(std::string_view name) { return slice(name, 0, 400); }
+
 /// A dim as a file states it: a size, a name, or neither.
 struct DimRecord {
   int64_t size = -1;  // negative when absent

@@ -30,6 +30,8 @@ lib_sources = files(
   'src/syntax/print.cpp',
   'src/syntax/print_clause.cpp',
   'src/syntax/spelling.cpp',
+  'src/syntax/tree.cpp',
+  'src/syntax/unspelling.cpp',
 )
 
 lib_private_include = include_directories('src')

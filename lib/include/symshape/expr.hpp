@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "symshape/export.h"
@@ -11,7 +12,10 @@ namespace symshape {
 
 namespace detail {
 struct ExprNode;
-}
+struct TreeNode;
+}  // namespace detail
+
+class ExprTree;
 
 /// An integer formula over symbols, in a normal form. It is an immutable handle, valid as long as the Inference that
 /// made it. Arithmetic on an unknown Expr gives an unknown one, as does a result that is past the size limits.
@@ -33,12 +37,61 @@ class SYMSHAPE_API Expr {
   bool is_closed() const;
   /// A Python integer expression, followed by a zero byte. "?" if unknown. The spelling may improve between releases.
   std::string_view text() const;
+  /// The operations that text() spells, for a program to translate. Like text(), it is made on first use and then
+  /// remembered, so neither may run in two threads for one Inference.
+  ExprTree tree() const;
 
   /// Whether the normal forms are the same. Different ones may still be equal in every run.
   friend bool operator==(Expr, Expr) = default;
 
  private:
   const detail::ExprNode* node_ = nullptr;
+};
+
+/// A formula as Python would read its text: `2*a - b - 1` is subtract(subtract(multiply(2, a), b), 1). It is an
+/// immutable handle, valid as long as its Expr. The operations are on exact integers, so a part may exceed 64 bits
+/// where the whole does not.
+class SYMSHAPE_API ExprTree {
+ public:
+  enum class Kind : uint8_t {
+    unknown,    ///< The Expr is unknown, or memory ran out. No operand is ever of this kind.
+    constant,   ///< See leaf(). It may be negative: `-2*a` is multiply(-2, a).
+    symbol,     ///< See leaf().
+    negate,     ///< One operand.
+    add,        ///< Two operands, as for the next four.
+    subtract,   ///< The first less the second.
+    multiply,   ///< Their product.
+    floor_div,  ///< Rounds down, unlike C's `/`.
+    mod,        ///< Takes the divisor's sign, unlike C's `%`.
+    min,        ///< Two operands or more.
+    max,        ///< Two operands or more.
+  };
+
+  /// Unknown.
+  ExprTree() = default;
+  /// Internal.
+  explicit ExprTree(const detail::TreeNode* node) : node_(node) {}
+  /// Internal.
+  const detail::TreeNode* node() const { return node_; }
+
+  Kind kind() const;
+  /// From left to right. A constant or a symbol has none.
+  std::span<const ExprTree> operands() const;
+  /// The constant or the symbol; unknown for other kinds. A symbol's text() is its name, without backticks. A
+  /// constant's constant() is its value, or nothing past 64 bits, where its text() still has all the digits.
+  Expr leaf() const;
+
+ private:
+  const detail::TreeNode* node_ = nullptr;
+};
+
+/// `left == right`, `left != right` or `left <= right`. For `a >= b` write `{b, Comparison::Kind::at_most, a}`.
+struct Comparison {
+  enum class Kind : uint8_t { equal, unequal, at_most };
+
+  Expr left;
+  Kind kind = Kind::equal;
+  Expr right;
 };
 
 /// An Expr or an integer, so that either can be an argument. Of two operands, at least one must be an Expr.

@@ -70,12 +70,8 @@ Term nonnegative_common_factor(std::span<const Poly> arguments) {
 
 // Of two or more arguments, none of which dominates another.
 Poly max_of_rivals(Vec<Poly>& arguments) {
-  if (!sort_in_order(arguments)) return {};
-  const Poly base = arguments[0];
-  for (Poly& argument : arguments) {
-    argument = fold_halves(argument - base);
-    if (!argument) return {};
-  }
+  const Poly base = take_out_base(arguments);
+  if (!base) return {};
   const Term factor = nonnegative_common_factor(arguments.view());
   for (Poly& argument : arguments) argument = without_factor(argument, factor);
   const bool is_final = factor.monomial->atoms.empty();
@@ -87,14 +83,27 @@ Poly make_step(Poly poly) {
   poly = reduce_inequality(poly);
   if (!poly) return {};
   if (prove_nonnegative(poly)) return constant(*poly->state, 1);
-  const Poly opposite = -poly - 1;
-  if (prove_nonnegative(opposite)) return constant(*poly->state, 0);
+  if (prove_nonnegative(-poly - 1)) return constant(*poly->state, 0);
   const Interval range = interval_of(poly);
   if (range.low == -1 && range.high == 0) return poly + 1;
-  return leads_negative(poly) ? -intern_atom(AtomKind::step, {opposite}) + 1 : intern_atom(AtomKind::step, {poly});
+  return step_of(poly);
 }
 
 }  // namespace
+
+Poly take_out_base(Vec<Poly>& arguments) {
+  if (arguments.empty() || !sort_in_order(arguments)) return {};
+  const Poly base = arguments[0];
+  for (Poly& argument : arguments) {
+    argument = fold_halves(argument - base);
+    if (!argument) return {};
+  }
+  return base;
+}
+
+Poly step_of(Poly poly) {
+  return leads_negative(poly) ? -intern_atom(AtomKind::step, {-poly - 1}) + 1 : intern_atom(AtomKind::step, {poly});
+}
 
 Vec<Poly> extremum_values(Poly poly, const Term& max0_term) {
   Vec<Poly> values(arena_of(poly));

@@ -141,7 +141,10 @@ struct Atom {
 struct Printed {
   Poly shown;
   std::string_view text;
-  uint32_t names_version = 0;
+  ExprTree tree;
+  // The versions of the symbols' names that these two were made with.
+  uint32_t text_version = 0;
+  uint32_t tree_version = 0;
 };
 
 }  // namespace symbolic

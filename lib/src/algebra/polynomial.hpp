@@ -137,4 +137,11 @@ Poly tighten(Poly poly);
 /// Applies x//(2a) + (x + a)//(2a) == x//a wherever that removes terms.
 Poly fold_halves(Poly poly);
 
+// The form of maxima and steps (extremum.cpp).
+
+/// Sorts a maximum's arguments, subtracts the first from each, and returns it: max(n, 5) is 5 + max(0, n - 5).
+Poly take_out_base(Vec<Poly>& arguments);
+/// 1 where the formula is not negative, else 0. It varies.
+Poly step_of(Poly poly);
+
 }  // namespace symshape::detail::symbolic

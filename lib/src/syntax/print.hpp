@@ -14,6 +14,11 @@ Poly shown_form(Poly known);
 /// Null when the arena fails.
 Printed* printed_of(Poly known);
 
+// Undoing it (unspelling.cpp).
+
+/// What respell_atoms() gave, or a part of it, in the normal form again. It consults no fact.
+Poly without_shown_atoms(Poly poly);
+
 // Writing it (print.cpp).
 
 void write_formula(Text& text, AlgebraState& state, Poly poly);

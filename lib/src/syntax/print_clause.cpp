@@ -1,4 +1,4 @@
-// Conditions as text: `H % 32 in (0, 31)`, `seq <= 512`.
+// Conditions as they are shown, in text and as comparisons: `H % 32 in (0, 31)`, `seq <= 512`.
 #include "symshape/detail/formula_text.hpp"
 #include "syntax/print.hpp"
 
@@ -27,7 +27,7 @@ Poly respelled_terms(Poly value) {
   return terms ? respell_atoms(terms) : terms;
 }
 
-// `terms` is what respelled_terms() gives for the claim's value.
+// `terms` is the claim's value without its constant, in any spelling.
 Sides sides_of(Claim claim, Poly terms) {
   const Poly value = terms ? terms + claim.value->constant : terms;
   if (!value) return {};
@@ -41,48 +41,122 @@ Sides sides_of(Claim claim, Poly terms) {
   return swaps ? Sides{sides.right, sides.left, -sides.offset} : sides;
 }
 
-void write_claim(Text& text, AlgebraState& state, Claim claim) {
-  const Sides sides = sides_of(claim, respelled_terms(claim.value));
-  const bool is_inequality = claim.kind == Claim::Kind::nonnegative;
-  const bool offset_goes_left = is_inequality && sides.offset.is_negative() && sides.right.varies();
-  write_formula(text, state, offset_goes_left ? sides.left - sides.offset : sides.left);
-  text << (is_inequality ? " <= " : (claim.kind == Claim::Kind::zero ? " == " : " != "));
-  write_formula(text, state, offset_goes_left ? sides.right : sides.right + sides.offset);
+// Its sides may hold shown_ atoms.
+struct ShownComparison {
+  Poly left;
+  Comparison::Kind kind = Comparison::Kind::equal;
+  Poly right;
+};
+
+// No side of an inequality subtracts a constant from its terms: `b - a - 1 >= 0` is `a + 1 <= b`.
+ShownComparison arranged(Claim claim, Poly terms) {
+  const Sides sides = sides_of(claim, terms);
+  if (claim.kind != Claim::Kind::nonnegative) {
+    const auto kind = claim.kind == Claim::Kind::zero ? Comparison::Kind::equal : Comparison::Kind::unequal;
+    return {sides.left, kind, sides.right + sides.offset};
+  }
+  if (sides.offset.is_negative() && sides.right.varies()) {
+    return {sides.left - sides.offset, Comparison::Kind::at_most, sides.right};
+  }
+  return {sides.left, Comparison::Kind::at_most, sides.right + sides.offset};
 }
 
-// False, with nothing written, unless the clause lists the constants that one formula may equal.
-bool write_membership(Text& text, AlgebraState& state, Clause clause) {
-  if (clause.size() < 2) return false;
-  for (const Relation& relation : clause) {
-    if (relation.kind != Relation::Kind::zero || !same_terms(Poly(relation.value), Poly(clause[0].value))) return false;
+// A clause's alternatives, in the order and the spelling in which they are shown.
+class ShownClause {
+ public:
+  struct Alternative {
+    Claim claim;
+    ShownComparison shown;
+  };
+
+  ShownClause(AlgebraState& state, Clause clause) : alternatives_(state.arena) {
+    is_membership_ = add_members(clause);
+    if (is_membership_) return;
+    for (const Relation& relation : clause) {
+      const Claim claim = claim_of(relation);
+      alternatives_.push_back({claim, arranged(claim, respelled_terms(claim.value))});
+    }
+    if (clause.empty()) {
+      const Poly one = constant(state, 1);
+      alternatives_.push_back({{one, Claim::Kind::zero}, {constant(state, 0), Comparison::Kind::equal, one}});
+    }
   }
-  const Poly terms = respelled_terms(Poly(clause[0].value));
-  const Sides first = sides_of(claim_of(clause[0]), terms);
-  if (!first.right.is(0)) return false;
-  Vec<Integer> members(state.arena);
-  for (const Relation& relation : clause) {
-    const Integer member = sides_of(claim_of(relation), terms).offset;
-    size_t place = members.size();
-    while (place > 0 && compare(member, members[place - 1]) < 0) --place;
-    members.insert(place, member);
+
+  std::span<const Alternative> alternatives() const { return alternatives_.view(); }
+  /// Whether they are equalities of one formula with several constants, which then come in rising order.
+  bool is_membership() const { return is_membership_; }
+
+ private:
+  // False, with nothing added, unless the clause is a membership.
+  bool add_members(Clause clause) {
+    if (clause.size() < 2) return false;
+    for (const Relation& relation : clause) {
+      if (relation.kind != Relation::Kind::zero || !same_terms(Poly(relation.value), Poly(clause[0].value)))
+        return false;
+    }
+    const Poly terms = respelled_terms(Poly(clause[0].value));
+    const Sides first = sides_of(claim_of(clause[0]), terms);
+    if (!first.right.is(0)) return false;
+    for (const Relation& relation : clause) {
+      const Poly member = first.right + sides_of(claim_of(relation), terms).offset;
+      if (!member) break;  // the arena has failed
+      size_t place = alternatives_.size();
+      while (place > 0 && compare(member->constant, alternatives_[place - 1].shown.right->constant) < 0) --place;
+      alternatives_.insert(place, {claim_of(relation), {first.left, Comparison::Kind::equal, member}});
+    }
+    return true;
   }
-  write_formula(text, state, first.left);
-  for (size_t i = 0; i < members.size(); ++i) print_integer(text << (i == 0 ? " in (" : ", "), state.arena, members[i]);
-  text << ')';
-  return true;
+
+  Vec<Alternative> alternatives_;
+  bool is_membership_ = false;
+};
+
+const char* comparison_sign(Comparison::Kind kind) {
+  return kind == Comparison::Kind::at_most ? " <= " : (kind == Comparison::Kind::equal ? " == " : " != ");
+}
+
+void write_clause(Text& text, AlgebraState& state, const ShownClause& clause) {
+  bool is_first = true;
+  for (const auto& [claim, shown] : clause.alternatives()) {
+    if (!is_first) text << (clause.is_membership() ? ", " : " or ");
+    if (std::exchange(is_first, false) || !clause.is_membership()) {
+      write_formula(text, state, shown.left);
+      text << (clause.is_membership() ? " in (" : comparison_sign(shown.kind));
+    }
+    write_formula(text, state, shown.right);
+  }
+  if (clause.is_membership()) text << ')';
+}
+
+Comparison ordinary_comparison(const ShownClause::Alternative& alternative) {
+  const auto& [claim, shown] = alternative;
+  const Poly left = without_shown_atoms(shown.left);
+  const Poly right = without_shown_atoms(shown.right);
+  if (left && right) return {left.expr(), shown.kind, right.expr()};
+  // Multiplied out, a side can be past a budget that the claim's own terms are within.
+  const ShownComparison plain = arranged(claim, variable_part(claim.value));
+  return {plain.left.expr(), plain.kind, plain.right.expr()};
 }
 
 }  // namespace
 }  // namespace symbolic
 
 void print_clause(Text& text, Algebra& algebra, Clause clause) {
-  if (!algebra.state()) return;
-  AlgebraState& state = *algebra.state();
-  if (clause.empty()) text << "0 == 1";
-  if (symbolic::write_membership(text, state, clause)) return;
-  for (size_t i = 0; i < clause.size(); ++i) {
-    symbolic::write_claim(text << (i > 0 ? " or " : ""), state, symbolic::claim_of(clause[i]));
-  }
+  if (AlgebraState* state = algebra.state()) write_clause(text, *state, symbolic::ShownClause(*state, clause));
+}
+
+std::span<const Comparison> comparisons_of(Algebra& algebra, Clause clause) {
+  if (!algebra.state()) return {};
+  const symbolic::ShownClause shown(*algebra.state(), clause);
+  const std::span<Comparison> comparisons = algebra.arena().make_array<Comparison>(shown.alternatives().size());
+  for (size_t i = 0; i < comparisons.size(); ++i) comparisons[i] = ordinary_comparison(shown.alternatives()[i]);
+  return algebra.arena().failed() ? std::span<Comparison>() : comparisons;
+}
+
+Relation relation_of(Comparison comparison) {
+  const auto [left, kind, right] = comparison;
+  if (kind == Comparison::Kind::at_most) return at_most(left, right);
+  return kind == Comparison::Kind::equal ? equal(left, right) : unequal(left, right);
 }
 
 }  // namespace symshape::detail

@@ -1,6 +1,7 @@
 // Formulas and relations as text. Expr::text() prints a formula.
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "symshape/detail/algebra.hpp"
@@ -12,6 +13,11 @@ inline Text& operator<<(Text& text, Expr expr) { return text << expr.text(); }
 
 /// In solved form, as a Python expression: `height % 8 == 0`, `seq <= 512`, `total == past + seq or total == 1`.
 void print_clause(Text& text, Algebra& algebra, Clause clause);
+
+/// The alternatives that print_clause() writes, in its order: `h % 4 in (0, 3)` is two equalities, and an empty clause
+/// is `0 == 1`. The sides are ordinary formulas, whatever the current facts. They live in the arena; none if it fails.
+std::span<const Comparison> comparisons_of(Algebra& algebra, Clause clause);
+Relation relation_of(Comparison comparison);
 
 /// Gives each name in a formula its value. It returns an unknown Expr for a name that does not exist.
 struct NameResolver {

@@ -32,6 +32,14 @@ TEST_CASE("show takes a part of a name, or a glob") {
   shell.check_failure("symshape show examples/unet.onnxtxt imgae", 0, "did you mean 'image'?");
 }
 
+TEST_CASE("explain, given a node's name, suggests the first output that the node has") {
+  const Shell shell;
+  shell.write_graph("cell",
+                    R"((float[t, 1, 2] x, float[1, 4, 2] w, float[1, 4, 1] r) => (h) {
+                         [cell] "", h = LSTM <hidden_size = 1> (x, w, r) })");
+  shell.check_failure("symshape explain cell cell", 2, "whose first output is 'h'");
+}
+
 TEST_CASE("names from the model stay text") {
   const Shell shell;
   write_relu(shell, R"(a\033[0m\n\377\300\257\342\200\256\"\303\251)");

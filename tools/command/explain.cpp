@@ -20,6 +20,13 @@ struct DimHistory {
   bool is_complete = true;
 };
 
+Value first_present_output(Node node) {
+  for (const Value output : node.outputs()) {
+    if (output) return output;
+  }
+  return {};
+}
+
 // The main graph's value of that name, or else the first in a subgraph.
 Value find_value(const Model& model, const Inference& inference, std::string_view name) {
   if (const Value value = model.find_value(name)) return value;
@@ -37,8 +44,8 @@ Value find_value(const Model& model, const Inference& inference, std::string_vie
   std::string hint = suggest_value(model, name);
   for (size_t i = 0; i < model.node_count(); ++i) {
     const Node node = model.node(i);
-    if (node.name() != name || !node.outputs()[0]) continue;
-    hint = concat({"; that is a node, whose first output is '", node.outputs()[0].name(), "'"});
+    const Value output = node.name() == name ? first_present_output(node) : Value();
+    if (output) hint = concat({"; that is a node, whose first output is '", output.name(), "'"});
   }
   throw Failure{Code::invalid_argument,
                 concat({"no value is named '", name, "'", hint.empty() ? "; symshape show lists them" : hint})};

@@ -4,8 +4,8 @@
  *   an empty array and the argument of a _free function may be null.
  * - Before you pass a struct that has a `struct_size`, set that to its sizeof. In options, 0 means the default.
  * - What a call returns points into its handle or the model's bytes, and lives as long as they do.
- * - Free an evaluator before its inference, and an inference before its model.
- * - Threads may share a model, an evaluator and finished rules. Use an inference from one thread at a time.
+ * - Free an evaluator and a footprint before their inference, and an inference before its model.
+ * - Threads may share a model, an evaluator, a footprint and finished rules. An inference serves one thread at a time.
  */
 #ifndef SYMSHAPE_SYMSHAPE_H
 #define SYMSHAPE_SYMSHAPE_H
@@ -27,6 +27,7 @@ typedef struct symshape_tensor symshape_tensor;
 typedef struct symshape_inference symshape_inference;
 typedef struct symshape_evaluator symshape_evaluator;
 typedef struct symshape_request symshape_request;
+typedef struct symshape_footprint symshape_footprint;
 typedef struct symshape_rules symshape_rules;
 typedef struct symshape_rule_context symshape_rule_context;
 
@@ -338,6 +339,35 @@ SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* infe
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding);
 
+/* ---- Where a dim's formula comes from ---- */
+
+/** Later releases may add kinds. */
+enum {
+  SYMSHAPE_DERIVATION_DIM,     /**< The formula is the value's dim at `position`. */
+  SYMSHAPE_DERIVATION_ELEMENT, /**< It is the value's element at `position`, in row-major order. */
+  SYMSHAPE_DERIVATION_OPAQUE   /**< It is the symbol of index `position`. The value is SYMSHAPE_NONE. */
+};
+
+/** A place where a formula starts or changes. */
+typedef struct symshape_derivation {
+  int32_t kind;     /**< A SYMSHAPE_DERIVATION_ constant. */
+  symshape_id node; /**< SYMSHAPE_NONE for an input or an initializer. */
+  symshape_id value;
+  size_t position;
+  symshape_expr formula;
+} symshape_derivation;
+
+typedef struct symshape_explanation_info {
+  size_t struct_size;
+  size_t step_count;
+  bool is_complete; /**< If not, the array was too short, and holds the steps nearest the value. */
+} symshape_explanation_info;
+
+/** Traces a dim back to the inputs. `steps` gets the places that changed it, in the order in which the model runs. */
+SYMSHAPE_API symshape_status symshape_explain(const symshape_inference* inference, symshape_id value, size_t axis,
+                                              symshape_derivation* steps, size_t capacity,
+                                              symshape_explanation_info* info, symshape_error* error);
+
 /* ---- Concrete shapes for each request ---- */
 
 typedef struct symshape_evaluator_info {
@@ -381,6 +411,89 @@ SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* reques
 /** `index` is as for symshape_get_symbol(). */
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size);
+
+/** Both are SYMSHAPE_NONE if something else is wrong, such as a rank, a constant dim or a symbol's range. */
+typedef struct symshape_refusal_info {
+  size_t struct_size;
+  size_t requirement; /**< The index of the first that the sizes break, so that the model cannot run. */
+  size_t assumption;  /**< Likewise. The model may run then, but the formulas do not hold. */
+} symshape_refusal_info;
+
+/** Says why an evaluation gave SYMSHAPE_REJECTED, from the buffer that it was given, until that is used again. */
+SYMSHAPE_API symshape_status symshape_get_refusal(const symshape_evaluator* evaluator, const int64_t* buffer,
+                                                  size_t buffer_size, symshape_refusal_info* info);
+
+/** Which way a search tries first. */
+enum { SYMSHAPE_PREFER_SMALLER, SYMSHAPE_PREFER_LARGER };
+
+/** Fills `nearest`, which is as long as `sizes` and may be the same array, with the same symbols at accepted sizes.
+ * The search is bounded, mends only requirements, and allocates nothing. If it finds none it fails as
+ * symshape_evaluate_sizes() does, whose buffer it takes, and `nearest` stays as it was. */
+SYMSHAPE_API symshape_status symshape_nearest_sizes(const symshape_evaluator* evaluator,
+                                                    const symshape_symbol_size* sizes, size_t size_count,
+                                                    int32_t prefer, int64_t* buffer, size_t buffer_size,
+                                                    symshape_symbol_size* nearest, symshape_error* error);
+
+/* ---- The memory that tensors take ---- */
+
+/** Weights are the initializers and the outputs of Constant nodes, in every graph that may run. */
+typedef struct symshape_footprint_info {
+  size_t struct_size;
+  int64_t weight_bytes;
+  size_t weight_count;
+  size_t unsized_weight_count; /**< Of those, the ones that `weight_bytes` leaves out, such as strings. */
+  symshape_ids activations;    /**< The other values, in the order in which they come to life. */
+} symshape_footprint_info;
+
+/** The bytes of a value when it is dense and packed. */
+typedef struct symshape_byte_count {
+  symshape_expr formula; /**< Over the inputs' symbols. Unknown for strings, and where not even a bound is known. */
+  bool is_bound;         /**< A size depends on contents, so this is the most that it can be. */
+} symshape_byte_count;
+
+/** The most bytes of activations that are live at once, when nodes run in order and no two values share memory. */
+typedef struct symshape_peak_info {
+  size_t struct_size;
+  int64_t bytes;
+  bool is_bound;        /**< It counts an upper bound, or lies in a subgraph, which may not run. */
+  symshape_id node;     /**< The first at which it is reached. SYMSHAPE_NONE if the graph has none. */
+  size_t live_count;    /**< The values that make it up. */
+  size_t unsized_count; /**< Activations anywhere in the model that have no size, and are left out. */
+} symshape_peak_info;
+
+typedef struct symshape_live_value {
+  symshape_id value;
+  symshape_size bytes;
+} symshape_live_value;
+
+SYMSHAPE_API symshape_status symshape_footprint_create(const symshape_inference* inference,
+                                                       symshape_footprint** footprint, symshape_error* error);
+SYMSHAPE_API void symshape_footprint_free(symshape_footprint* footprint);
+SYMSHAPE_API symshape_status symshape_get_footprint(const symshape_footprint* footprint, symshape_footprint_info* info);
+/** Of a weight or an activation. */
+SYMSHAPE_API symshape_status symshape_bytes_of(const symshape_footprint* footprint, symshape_id value,
+                                               symshape_byte_count* bytes);
+/** For a request of the same inference. `largest` gets the largest live values, up to `capacity` and `live_count`. */
+SYMSHAPE_API symshape_status symshape_get_peak(const symshape_footprint* footprint, const symshape_request* request,
+                                               symshape_live_value* largest, size_t capacity, symshape_peak_info* info,
+                                               symshape_error* error);
+
+/* ---- The operators that have a built-in rule ---- */
+
+#define SYMSHAPE_EVERY_LATER_OPSET INT32_MAX
+
+typedef struct symshape_operator_info {
+  size_t struct_size;
+  const char* domain;  /**< "" for ai.onnx. Both names live as long as the program. */
+  const char* op_type; /**< In org.pytorch.aten, an ATen node's `operator` attribute. */
+  int64_t first_opset;
+  int64_t last_opset;           /**< It may be SYMSHAPE_EVERY_LATER_OPSET. */
+  bool is_checked_by_execution; /**< If not, the rule follows the published definition alone. */
+} symshape_operator_info;
+
+/** Replaces an operator with the next one by domain and name, and one of zeros with the first. After the last it gives
+ * SYMSHAPE_INVALID_ARGUMENT. */
+SYMSHAPE_API symshape_status symshape_next_operator(symshape_operator_info* info);
 
 /* ---- Rules for your own operators ---- */
 

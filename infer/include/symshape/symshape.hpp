@@ -12,6 +12,7 @@
 #include "symshape/footprint.hpp"
 #include "symshape/inference.hpp"
 #include "symshape/model.hpp"
+#include "symshape/nearest.hpp"
 #include "symshape/operators.hpp"
 #include "symshape/rules.hpp"
 #include "symshape/single_node.hpp"

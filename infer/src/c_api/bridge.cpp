@@ -19,12 +19,12 @@ symshape_status tell_null_argument(symshape_error* error) {
   return tell({Code::invalid_argument, {"a pointer that the call needs is null"}}, error);
 }
 
+Status wrong_struct_size() { return {Code::invalid_argument, {"struct_size must be set to the sizeof its struct"}}; }
+
 Status check_struct_size(const void* given, size_t known_size) {
   constexpr size_t largest_plausible = 4096;
   const size_t size = *static_cast<const size_t*>(given);
-  if (size < known_size || size > largest_plausible) {
-    return {Code::invalid_argument, {"struct_size must be set to the sizeof its struct"}};
-  }
+  if (size < known_size || size > largest_plausible) return wrong_struct_size();
   for (size_t i = known_size; i < size; ++i) {
     if (static_cast<const char*>(given)[i] != 0) return {Code::invalid_argument, {"an option needs a newer symshape"}};
   }

@@ -50,10 +50,17 @@ inline Type from_c(symshape_type type) { return Type(static_cast<const TypeNode*
 inline Allocator from_c(const symshape_allocator& given) { return {given.allocate, given.release, given.user}; }
 inline symshape_expr to_c(Expr expr) { return {expr.node()}; }
 inline symshape_type to_c(Type type) { return {type.node()}; }
+inline symshape_size to_c(Size size) { return {static_cast<int32_t>(size.kind), size.value}; }
 inline symshape_string to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
 inline symshape_ids to_c(std::span<const uint32_t> ids) { return {ids.data(), ids.size()}; }
 /// For a text that a zero byte follows.
 inline const char* c_string(std::string_view text) { return to_c(text).data; }
+
+/// SYMSHAPE_NONE for null.
+template <typename Item>
+size_t index_in(std::span<const Item> items, const Item* item) {
+  return item ? static_cast<size_t>(item - items.data()) : none;
+}
 
 /// Gives the code, and the message to whoever wants it.
 symshape_status tell(const Status& status, symshape_error* error);
@@ -63,6 +70,7 @@ inline symshape_status tell_success(symshape_error* error) {
 }
 symshape_status tell_null_argument(symshape_error* error);
 
+Status wrong_struct_size();
 /// Refuses a struct that is smaller than the first release's, or that sets a field of a later release.
 /// A field that is added must start at the former sizeof or past it, and the smaller struct must stay accepted.
 Status check_struct_size(const void* given, size_t known_size);
@@ -84,6 +92,21 @@ symshape_status give(T* place, std::type_identity_t<T> value) {
   if (!place) return bad_argument;
   *place = value;
   return SYMSHAPE_OK;
+}
+
+/// Room for a handle, followed by the ids of these values. Null on failure.
+template <typename Handle>
+void* allocate_with_ids(const Allocator& allocator, std::span<const Value> values) {
+  void* place = allocate_from(allocator, sizeof(Handle) + values.size() * sizeof(symshape_id));
+  if (!place) return nullptr;
+  auto* ids = reinterpret_cast<symshape_id*>(static_cast<std::byte*>(place) + sizeof(Handle));
+  for (const Value value : values) *ids++ = value.index();
+  return place;
+}
+
+template <typename Handle>
+symshape_ids ids_after(const Handle* handle, size_t count) {
+  return {reinterpret_cast<const symshape_id*>(handle + 1), count};
 }
 
 /// Ends a handle that has `extra` bytes after it.

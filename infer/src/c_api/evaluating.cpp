@@ -1,11 +1,7 @@
-// A caller's buffer holds the request, then its arguments in their C++ form, then the evaluator's own slots.
-#include "c_api/bridge.hpp"
-#include "symshape/detail/text.hpp"
+// Evaluates requests in the caller's buffer.
+#include "c_api/evaluating.hpp"
 
-struct symshape_request {
-  symshape::Evaluation evaluation;
-  const symshape_inference& source;
-};
+#include "symshape/detail/text.hpp"
 
 namespace symshape::detail::c_api {
 namespace {
@@ -16,9 +12,13 @@ constexpr size_t words_for(size_t bytes) { return (bytes + sizeof(int64_t) - 1) 
 constexpr size_t request_words = words_for(sizeof(symshape_request));
 static_assert(sizeof(ShapeArgument) <= sizeof(SymbolSize));
 
-symshape_id* input_ids_of(const symshape_evaluator* evaluator) {
-  return reinterpret_cast<symshape_id*>(const_cast<symshape_evaluator*>(evaluator) + 1);
-}
+/// What a refusal leaves where the request would lie. No request starts with the address of this handle.
+struct Refusal {
+  const symshape_evaluator* evaluator;
+  size_t requirement;
+  size_t assumption;
+};
+static_assert(sizeof(Refusal) <= sizeof(symshape_request));
 
 size_t words_before_slots(const symshape_evaluator& evaluator) {
   return request_words + words_for(evaluator.most_arguments * sizeof(SymbolSize));
@@ -34,28 +34,47 @@ ShapeArgument argument_from(const symshape_shape& shape) { return {shape.dims, s
 SymbolSize argument_from(const symshape_symbol_size& size) { return {size.name, size.size}; }
 
 template <typename Given, typename Argument>
+symshape_status lay_out(const symshape_evaluator* evaluator, const Given* given, size_t count,
+                        std::span<int64_t> buffer, RequestParts<Argument>& parts, symshape_error* error) {
+  if (!evaluator || (!given && count != 0)) return tell_null_argument(error);
+  if (buffer.size() < words_needed(*evaluator)) {
+    return tell({Code::invalid_argument, {"the buffer needs ", Decimal(words_needed(*evaluator)), " elements"}}, error);
+  }
+  std::memset(buffer.data(), 0, sizeof(Refusal));
+  if (count > evaluator->most_arguments) {
+    return tell({Code::invalid_argument, {"there are more shapes or sizes than the model's inputs have"}}, error);
+  }
+  auto* arguments = reinterpret_cast<Argument*>(buffer.data() + request_words);
+  for (size_t i = 0; i < count; ++i) {
+    if (!is_readable(given[i])) return tell_null_argument(error);
+    new (arguments + i) Argument(argument_from(given[i]));
+  }
+  parts = {{arguments, count}, buffer.subspan(words_before_slots(*evaluator))};
+  return SYMSHAPE_OK;
+}
+
+template <typename Given, typename Argument>
 symshape_status run_request(const symshape_evaluator* evaluator,
                             Evaluation (Evaluator::*run)(std::span<const Argument>, std::span<int64_t>) const,
                             const Given* given, size_t count, int64_t* buffer, size_t buffer_size,
                             const symshape_request** request, symshape_error* error) {
   if (request) *request = nullptr;
-  if (!evaluator || (!given && count != 0) || !buffer || !request) return tell_null_argument(error);
-  if (buffer_size < words_needed(*evaluator)) {
-    return tell({Code::invalid_argument, {"the buffer needs ", Decimal(words_needed(*evaluator)), " elements"}}, error);
+  if (!buffer || !request) return tell_null_argument(error);
+  RequestParts<Argument> parts;
+  if (const symshape_status status = lay_out(evaluator, given, count, {buffer, buffer_size}, parts, error))
+    return status;
+  const Evaluation evaluation = (evaluator->evaluator.*run)(parts.arguments, parts.slots);
+  if (evaluation.ok()) {
+    *request = new (buffer) symshape_request{evaluation, evaluator->source};
+    return tell_success(error);
   }
-  if (count > evaluator->most_arguments) {
-    return tell({Code::invalid_argument, {"there are more shapes or sizes than the model's inputs have"}}, error);
+  const Status status = evaluation.status();
+  if (status.code() == Code::rejected) {
+    const Inference& inference = evaluator->source.inference;
+    new (buffer) Refusal{evaluator, index_in(inference.requirements(), evaluation.broken_requirement()),
+                         index_in(inference.assumptions(), evaluation.broken_assumption())};
   }
-  auto* arguments = reinterpret_cast<Argument*>(buffer + request_words);
-  for (size_t i = 0; i < count; ++i) {
-    if (!is_readable(given[i])) return tell_null_argument(error);
-    new (arguments + i) Argument(argument_from(given[i]));
-  }
-  const std::span slots = std::span(buffer, buffer_size).subspan(words_before_slots(*evaluator));
-  const Evaluation evaluation = (evaluator->evaluator.*run)({arguments, count}, slots);
-  if (!evaluation.ok()) return tell(evaluation.status(), error);
-  *request = new (buffer) symshape_request{evaluation, evaluator->source};
-  return tell_success(error);
+  return tell(status, error);
 }
 
 std::optional<size_t> rank_in(const symshape_request* request, symshape_id value) {
@@ -63,11 +82,12 @@ std::optional<size_t> rank_in(const symshape_request* request, symshape_id value
   return request->evaluation.rank(Value(&request->source.model, value));
 }
 
-symshape_status give_size(symshape_size* place, Size size) {
-  return give(place, {static_cast<int32_t>(size.kind), size.value});
-}
-
 }  // namespace
+
+symshape_status lay_out_sizes(const symshape_evaluator* evaluator, const symshape_symbol_size* sizes, size_t count,
+                              std::span<int64_t> buffer, RequestParts<SymbolSize>& parts, symshape_error* error) {
+  return lay_out(evaluator, sizes, count, buffer, parts, error);
+}
 
 extern "C" {
 
@@ -82,10 +102,9 @@ SYMSHAPE_API symshape_status symshape_evaluator_create(const symshape_inference*
   size_t most_arguments = inputs.size() + inference->inference.symbols().size();
   for (const Value input : inputs) most_arguments += inference->inference.type_of(input).dims().size();
 
-  void* place = allocate_from(inference->allocator, sizeof(symshape_evaluator) + inputs.size() * sizeof(symshape_id));
+  void* place = allocate_with_ids<symshape_evaluator>(inference->allocator, inputs);
   if (!place) return tell(out_of_memory(), error);
   *evaluator = new (place) symshape_evaluator{inference->allocator, *std::move(made), *inference, most_arguments};
-  for (size_t i = 0; i < inputs.size(); ++i) input_ids_of(*evaluator)[i] = inputs[i].index();
   return tell_success(error);
 }
 
@@ -96,7 +115,7 @@ SYMSHAPE_API void symshape_evaluator_free(symshape_evaluator* evaluator) {
 SYMSHAPE_API symshape_status symshape_get_evaluator(const symshape_evaluator* evaluator,
                                                     symshape_evaluator_info* info) {
   if (!evaluator) return bad_argument;
-  return fill(info, {0, words_needed(*evaluator), {input_ids_of(evaluator), evaluator->evaluator.inputs().size()}});
+  return fill(info, {0, words_needed(*evaluator), ids_after(evaluator, evaluator->evaluator.inputs().size())});
 }
 
 SYMSHAPE_API symshape_status symshape_evaluate(const symshape_evaluator* evaluator, const symshape_shape* shapes,
@@ -112,6 +131,14 @@ SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* e
   return run_request(evaluator, &Evaluator::for_sizes, sizes, size_count, buffer, buffer_size, request, error);
 }
 
+SYMSHAPE_API symshape_status symshape_get_refusal(const symshape_evaluator* evaluator, const int64_t* buffer,
+                                                  size_t buffer_size, symshape_refusal_info* info) {
+  if (!evaluator || !buffer || buffer_size < words_needed(*evaluator)) return bad_argument;
+  Refusal refusal;
+  std::memcpy(&refusal, buffer, sizeof refusal);
+  return refusal.evaluator == evaluator ? fill(info, {0, refusal.requirement, refusal.assumption}) : bad_argument;
+}
+
 SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* request, symshape_id value, size_t* rank) {
   const std::optional<size_t> found = rank_in(request, value);
   return found ? give(rank, *found) : bad_argument;
@@ -120,13 +147,13 @@ SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* reque
 SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,
                                                   symshape_size* size) {
   if (axis >= rank_in(request, value).value_or(0)) return bad_argument;
-  return give_size(size, request->evaluation.dim(Value(&request->source.model, value), axis));
+  return give(size, to_c(request->evaluation.dim(Value(&request->source.model, value), axis)));
 }
 
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size) {
   if (!request || index >= request->source.inference.symbols().size()) return bad_argument;
-  return give_size(size, request->evaluation.symbol(index));
+  return give(size, to_c(request->evaluation.symbol(index)));
 }
 
 }  // extern "C"

@@ -1,0 +1,24 @@
+// A caller's buffer holds the request, then its arguments in their C++ form, then the evaluator's own slots.
+#pragma once
+
+#include "c_api/bridge.hpp"
+
+struct symshape_request {
+  symshape::Evaluation evaluation;
+  const symshape_inference& source;
+};
+
+namespace symshape::detail::c_api {
+
+/// The parts of a buffer that follow the request.
+template <typename Argument>
+struct RequestParts {
+  std::span<Argument> arguments;
+  std::span<int64_t> slots;
+};
+
+/// Checks a call's arguments, and copies the sizes into the buffer.
+symshape_status lay_out_sizes(const symshape_evaluator* evaluator, const symshape_symbol_size* sizes, size_t count,
+                              std::span<int64_t> buffer, RequestParts<SymbolSize>& parts, symshape_error* error);
+
+}  // namespace symshape::detail::c_api

@@ -88,11 +88,40 @@ class AlgebraTrial : RandomFormulas {
     const std::string text =
         is_learned ? text_of(lesson.clause) : (lesson.kind == Lesson::Kind::nothing_new ? "0 == 0" : "0 == 1");
     log_ += "\n  gives " + text + "\n";
+    const Truths before = live_;
     for (size_t i = 0; i < point_count; ++i) {
       if (live_[i]) expect(is_true(text, points_[i]) == truths[i], "the lesson differs", i);
       live_[i] = live_[i] && (truths[i] || !is_learned);
     }
     if (is_learned) learned_.push_back(lesson.clause);
+    if (is_learned) check_comparisons(lesson.clause, before);
+  }
+
+  // At these points they say what the text says, as trees and in a program, even while the clause is itself a fact.
+  void check_comparisons(Clause clause, const Truths& points) {
+    const std::string text = text_of(clause);
+    const std::span<const Comparison> comparisons = comparisons_of(algebra_, clause);
+    expect(comparisons.size() == std::max<size_t>(clause.size(), 1), "an alternative is missing from " + text);
+    std::vector<Relation> relations;
+    for (const Comparison& comparison : comparisons) relations.push_back(detail::relation_of(comparison));
+    detail::Program program(arena_, algebra_);
+    std::vector<detail::Program::Slot> results;
+    for (const Relation& relation : relations) results.push_back(program.add(relation.value));
+    for (size_t i = 0; i < point_count && !arena_.failed(); ++i) {
+      const std::optional<bool> expected = points[i] ? is_true(text, points_[i]) : std::nullopt;
+      if (!expected) continue;
+      const std::vector<int64_t> slots = run_at(program, i);
+      bool any_holds = false;
+      for (size_t k = 0; k < comparisons.size(); ++k) {
+        const std::optional<bool> holds = is_true(comparisons[k], points_[i]);
+        const int64_t value = slots[results[k]];
+        const bool has_value = relations[k].value.known() && value != detail::Program::overflowed;
+        if (!holds || (has_value && holds != is_satisfied(relations[k].kind, value)))
+          expect(false, "a comparison and its relation differ in " + text, i);
+        any_holds = any_holds || holds == true;
+      }
+      if (any_holds != *expected) expect(false, "the comparisons differ from " + text, i);
+    }
   }
 
   // What is made in a scope must still have a value outside it, once simplified there.
@@ -149,6 +178,17 @@ class AlgebraTrial : RandomFormulas {
       if (live_[i] && !inside) expect(false, sample.recipe + " leaves its interval", i);
     }
     check_program(polished, sample);
+    check_tree(sample.expr, sample);
+    if (polished != sample.expr) check_tree(polished, sample);
+  }
+
+  void check_tree(Expr expr, const Sample& sample) {
+    const std::string operations = operations_in(expr.tree());
+    expect(operations == operations_in(expr.text()), std::string(expr.text()) + " has the tree " + operations);
+    for (size_t i = 0; i < point_count; ++i) {
+      if (live_[i] && evaluate(expr.tree(), points_[i]) != sample.values[i])
+        expect(false, sample.recipe + " differs from " + operations, i);
+    }
   }
 
   Expr read(std::string_view text) {
@@ -162,14 +202,19 @@ class AlgebraTrial : RandomFormulas {
     return result;
   }
 
+  std::vector<int64_t> run_at(const detail::Program& program, size_t point) const {
+    std::vector<int64_t> slots(program.slot_count());
+    for (size_t id = 0; id < names.size(); ++id) slots[id] = std::stoll(points_[point][id].text());
+    program.run(slots);
+    return slots;
+  }
+
   void check_program(Expr expr, const Sample& sample) {
     detail::Program program(arena_, algebra_);
     const detail::Program::Slot result = program.add(expr);
-    std::vector<int64_t> slots(program.slot_count());
     for (size_t i = 0; i < point_count && !arena_.failed(); ++i) {
       if (!live_[i]) continue;
-      for (size_t id = 0; id < names.size(); ++id) slots[id] = std::stoll(points_[i][id].text());
-      program.run(slots);
+      const std::vector<int64_t> slots = run_at(program, i);
       if (slots[result] != detail::Program::overflowed && sample.values[i] != slots[result]) {
         expect(false, "the program differs on " + std::string(expr.text()), i);
       }
@@ -184,6 +229,7 @@ class AlgebraTrial : RandomFormulas {
       lines.push_back(text_of(line.clause));
       log_ += "solved: " + lines.back() + "\n";
       expect(!line.sources.empty() && line.sources[0] < learned_.size(), "a line has no source");
+      check_comparisons(line.clause, all_points());
     }
     for (size_t i = 0; i < point_count; ++i) {
       std::optional<bool> truth = true;

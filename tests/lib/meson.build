@@ -8,7 +8,9 @@ lib_test_sources = files(
   'reasoning/simplify_test.cpp',
   'reference.cpp',
   'support/memory_test.cpp',
+  'syntax/comparison_test.cpp',
   'syntax/text_test.cpp',
+  'syntax/tree_test.cpp',
 )
 
 lib_tests = executable(

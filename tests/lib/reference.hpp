@@ -1,4 +1,4 @@
-// A plain big-integer evaluator of printed formulas and clauses. It shares no code with the algebra.
+// A plain big-integer evaluator of printed formulas and clauses, and of trees. It shares no code with the algebra.
 #pragma once
 
 #ifdef SYMSHAPE_MINI_GMP
@@ -13,6 +13,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "symshape/expr.hpp"
 
 namespace symshape::reference {
 
@@ -66,5 +68,13 @@ using Point = std::vector<Big>;
 /// As Python would. Nothing if the text is malformed or divides by zero.
 std::optional<Big> evaluate(std::string_view formula, const Point& point);
 std::optional<bool> is_true(std::string_view clause, const Point& point);
+
+/// Nothing if the tree is unknown or divides by zero.
+std::optional<Big> evaluate(ExprTree tree, const Point& point);
+std::optional<bool> is_true(const Comparison& comparison, const Point& point);
+
+/// The operations as nested calls, such as `subtract(multiply(2, a), 1)`. Those of a text are as Python reads them.
+std::string operations_in(ExprTree tree);
+std::string operations_in(std::string_view formula);
 
 }  // namespace symshape::reference

@@ -29,7 +29,8 @@ class BoundFinder {
     return end == INT64_MAX ? Poly() : constant(state_, end);
   }
 
-  // A minimum is at most any one of its values, and a maximum at least any one; the other bound needs them all.
+  // A minimum is at most any one of its values, and a maximum at least any one; the other bound needs them all. If the
+  // opaque k has no upper bound, `min(k, n)` still has n, but `max(k, n)` has none.
   Poly of_extremum(Poly poly, const Term& term, bool upper) {
     const bool is_maximum = term.coefficient.is_positive();
     Vec<Poly> bounds(state_.arena);

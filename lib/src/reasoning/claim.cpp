@@ -19,14 +19,15 @@ const Monomial* shared_factors(Poly poly, Test passes) {
   return atoms.empty() ? nullptr : intern_product(*poly->state, atoms.view());
 }
 
-// For m >= 1, m*X and X have the same sign, and so have m*X - 1 and X - 1.
+// For m >= 1, m*X and X have the same sign, and so have m*X - 1 and X - 1. So `a*b > a*c` is `b > c`.
 Poly without_positive_factors(Poly poly) {
   if (!poly->summary.has(Summary::not_periodic) || !(poly->constant.is(0) || poly->constant.is(-1))) return poly;
   const Monomial* positive = shared_factors(poly, [](const Atom* atom) { return interval_of(atom).low > 0; });
   return positive ? split(poly, positive).whole + poly->constant : poly;
 }
 
-// A maximum's negative values do not decide its sign, nor do a minimum's other ones.
+// A maximum's negative values do not decide its sign, nor do a minimum's other ones. `max(n, 5) >= 9` has the values
+// `n - 9` and -4, so it is `n >= 9`.
 Poly without_idle_values(Poly poly) {
   const Term* term = linear_term(poly, AtomKind::max0);
   if (!term) return poly;
@@ -40,7 +41,8 @@ Poly without_idle_values(Poly poly) {
   return is_maximum ? make_max(deciding.view()) : make_min(deciding.view());
 }
 
-// A claim about [x >= 0], or about that and [x >= 1], as one about x.
+// A claim about [x >= 0], or about that and [x >= 1], as one about x. It is tried for a negative x, for 0 and for a
+// positive x: `[x >= 0] - [x >= 1] == 1` holds only for the second, so it is `x == 0`.
 std::optional<Claim> about_step_argument(Claim claim) {
   const Poly poly = claim.value;
   if (poly->terms.size() > 2) return std::nullopt;
@@ -66,7 +68,8 @@ std::optional<Claim> about_step_argument(Claim claim) {
   return if_positive ? upward : negated(upward);
 }
 
-// Zero just where the formula is.
+// Zero just where the formula is. Factors that are not 0 go: `4*a*b - 6*a*c` gives `2*b - 3*c`, and `2*a - 2*b - 1`,
+// which is odd, gives 1.
 Poly reduce_equation(Poly poly) {
   if (poly->constant.is(0) && poly->summary.has(Summary::not_periodic)) {
     const Monomial* factors = shared_factors(poly, [](const Atom* atom) { return prove_nonzero(atom->self); });

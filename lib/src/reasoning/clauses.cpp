@@ -43,6 +43,7 @@ bool Learner::learn_clause(std::span<const Claim> alternatives) {
   return true;
 }
 
+// Once `a >= 2` arrives, `a == b or a == 1` has one alternative left, which is learned as a plain fact.
 bool Learner::revisit_clause(size_t index) {
   const std::span<const Claim> before = state_.facts[index].alternatives;
   if (!state_.spend(before.size())) return true;
@@ -78,6 +79,7 @@ bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives) {
   return learner.learn_clause(alternatives) && learner.revisit_clauses();
 }
 
+// In `n == 1 or n <= 4 or m == 2`, supposing the first proves the second, so the first goes.
 void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses) {
   if (alternatives.size() > most_pruned_alternatives) return;
   for (size_t i = alternatives.size(); i-- > 0 && alternatives.size() > 1;) {

@@ -17,7 +17,8 @@ bool has_negative_term(Poly poly) {
   return false;
 }
 
-// Solves zero == 0 for the symbol in one term, which may be spelled H//m.
+// Solves zero == 0 for the symbol in one term, which may be spelled H//m. Of several solutions the highest rank wins:
+// `total == past + seq` replaces `total`, since the others would need a subtraction.
 Elimination solve_for(Poly zero, const Term& term) {
   const Atom* atom = term.linear_atom();
   if (!atom || !term.coefficient.is_unit()) return {};
@@ -68,6 +69,8 @@ bool Learner::learn_equality(Poly value) {
   return true;
 }
 
+// `(a*b) % 6 == 0` is `a*b - 6*(a*b//6) == 0`, and gives no symbol's value. Its deepest term is rewritten, so that
+// `12*(a*b//6)` simplifies to `2*a*b`.
 void Learner::learn_rewrite(Poly value) {
   const Term* best = &value->terms[0];
   for (const Term& term : value->terms.subspan(1)) {
@@ -78,6 +81,7 @@ void Learner::learn_rewrite(Poly value) {
   add_fact({{value, Claim::Kind::zero}, {}, is_safe ? best : nullptr});
 }
 
+// The value inherits what was known of the symbol: after `n <= 512`, replacing `n` by `a + b` learns `a + b <= 512`.
 bool Learner::replace_symbol(const Atom* symbol, Poly value) {
   const AtomFacts before = symbol->facts;
   const SymbolRecord record = state_.symbols[symbol->id()].record;

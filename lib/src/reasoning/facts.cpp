@@ -1,10 +1,13 @@
 // The facts and their undo trail; how claims become ranges, residues and inequalities.
+// In the examples, every symbol is a size from 1.
 #include "reasoning/learner.hpp"
 
 namespace symshape::detail::symbolic {
 
 Algebra::Mark mark_facts(const AlgebraState& state) { return {state.trail.size(), state.version}; }
 
+// Undoes the newest change first. Versions are never given twice: after 1, 2, 3 and a return to 1, the next is 4. So
+// what was cached under 1 may be used again, and what was cached under 2 never is.
 void roll_back_facts(AlgebraState& state, Algebra::Mark mark) {
   if (mark.trail >= state.trail.size()) return;
   for (; state.trail.size() > mark.trail; state.trail.pop_back()) {
@@ -45,6 +48,8 @@ void Learner::retire(size_t index) {
   if (record({Undo::Kind::fact_retired, index, nullptr, {}}, 0)) state_.facts[index].retired = true;
 }
 
+// Only what the facts leave open is stored, in its plainest form: `n != 0` adds nothing, `n <= 0` is a contradiction,
+// and `n != 1` goes on as `n >= 2`.
 bool Learner::learn(Claim claim) {
   const Nesting nesting(state_);
   if (!claim.value || nesting.too_deep() || steps_ == 0) return true;
@@ -57,6 +62,9 @@ bool Learner::learn(Claim claim) {
   return answer == Answer::unknown ? learn_undecided(claim) : answer == Answer::yes;
 }
 
+// A claim about one symbol goes into that symbol's range and residues, and further only if they do not say it all:
+//   h//4 >= 2        is just h >= 8.
+//   h + h%3 >= 10    gives h >= 8, and is listed too, since it fails at 9.
 bool Learner::learn_undecided(Claim claim) {
   if (const SymbolLimits limits = limits_from({&claim, 1}); limits.symbol) {
     const bool fits = !limits.residues || intersect(state_.arena, limits.residues, limits.symbol->facts.residues);
@@ -74,7 +82,9 @@ bool Learner::learn_undecided(Claim claim) {
   return true;
 }
 
-// If the claim can hold for only one value of a Max0 or a Step, that is its value.
+// If the claim can hold for only one value of a Max0 or a Step, that is its value. `max(n, 5) == 9` is
+// `Max0(n - 5) == 4`. The case 0 cannot be 4, which leaves the case `n - 5`: its condition `n >= 5` is learned, then
+// `n - 5 == 4`. The result is empty if there are no cases, or several remain.
 std::optional<bool> Learner::learn_only_case(Claim claim) {
   const Atom* atom = atom_with_cases(claim.value);
   if (!atom) return std::nullopt;
@@ -95,6 +105,8 @@ std::optional<bool> Learner::learn_only_case(Claim claim) {
   return learn(claim_in(branch));
 }
 
+// A minimum bounds each of its values: `min(a, b) >= 3` is `a >= 3` and `b >= 3`. Anything else is listed. A bound on a
+// lone atom, such as `a//b >= 2`, also narrows that atom's range, so that intervals know of it without a proof.
 bool Learner::learn_inequality(Poly value) {
   const Term* max0 = linear_term(value, AtomKind::max0);
   if (max0 && max0->coefficient.is_negative()) {
@@ -116,6 +128,8 @@ bool Learner::learn_inequality(Poly value) {
   return true;
 }
 
+// After `h % 4 == 0`, the residues of `h % 6 == 0` leave the multiples of 12, and the range's low end moves from 4 to
+// 12. With one value or one residue left, the symbol has a new normal form, here `12*(h//12)`.
 bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residues) {
   AtomFacts facts = symbol->facts;
   if (range.low > facts.range.low) facts.range.low = range.low;
@@ -132,6 +146,8 @@ bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residue
   return !is_respelled || restate_facts(symbol);
 }
 
+// A listed fact is matched by its terms, so it is of no use in an outdated form. After `h == 60`, `h + w <= 100` is
+// retired, and learning it again gives `w <= 40`.
 bool Learner::restate_facts(const Atom* symbol) {
   Vec<Claim> claims(state_.arena);
   for (size_t i = state_.first_recent_fact(); i < state_.facts.size(); ++i) {

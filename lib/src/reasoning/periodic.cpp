@@ -23,6 +23,8 @@ std::optional<int64_t> rise_over(Poly poly, int64_t period) {
   return rise;
 }
 
+// A floor repeats once its dividend has risen by a multiple of the divisor: `h//2` after 2, `h//3` after 3, and their
+// sum after 6, over which it rises by 5.
 int64_t period_of(Poly poly) {
   int64_t period = 1;
   for (const Term& term : poly->terms) {
@@ -66,7 +68,9 @@ struct Survey {
   Interval hull{INT64_MAX, INT64_MIN};  // of the solutions
 };
 
-// Over the values in `range` that the symbol's residues allow. The claim is not a disequality.
+// Over the values in `range` that the symbol's residues allow. The claim is not a disequality. Each start within a
+// period gives a linear question: `h + h%3 >= 10` is `3*k >= 10` at `h == 3*k`, `3*k + 2 >= 10` at `3*k + 1`, and
+// `3*k + 4 >= 10` at `3*k + 2`. Their solutions begin at h = 12, 10 and 8, so the hull begins at 8.
 std::optional<Survey> survey(Claim claim, const Atom* symbol, Interval range, bool stop_when_mixed) {
   Arena& arena = arena_of(claim.value);
   const Residues* residues = symbol->facts.residues;

@@ -103,7 +103,8 @@ class Prover {
     return nonnegative(parts.whole * simplify(Poly(sign > 0 ? record.low : record.high)) + parts.rest);
   }
 
-  // N - D + 1 <= D*(N//D) <= N, and P >= 0 follows from D*P > -D.
+  // N - D + 1 <= D*(N//D) <= N, and P >= 0 follows from D*P > -D. For `P = h - 2*(h//2)`, putting `h` for `2*(h//2)` in
+  // `2*P + 1` leaves 1.
   bool by_floor(const Division& parts, const Atom* atom, int sign) {
     const Poly divisor = atom->arguments[1];
     const Poly slack = divisor - 1;
@@ -171,7 +172,8 @@ class Prover {
     return false;
   }
 
-  // With P == Q*m + R, and k*m a term of F >= 0 whose sign Q has, P >= 0 follows from |k|*P - |Q|*F > -|k|.
+  // With P == Q*m + R, and k*m a term of F >= 0 whose sign Q has, P >= 0 follows from |k|*P - |Q|*F > -|k|. With the
+  // fact `F = 100 - h - w` and its term `-h`, `P = 99 - h` leaves `P - F = w - 1`.
   bool by_subtracting(Poly poly, Poly known, bool is_zero) {
     if (steps_ == 0 || !known || (known->summary.mask & poly->summary.mask) == 0) return false;
     Poly tried;

@@ -5,7 +5,8 @@
 namespace symshape::detail::symbolic {
 namespace {
 
-// a - (b.divisor/a.divisor)*b, if that is the same for all the remainders. The quotient is exact.
+// a - (b.divisor/a.divisor)*b, if that is the same for all the remainders. The quotient is exact. Where `h % 8` is 0 or
+// 7, `(h + 1)//2` is 0 or 4 and `(h + 7)//8` is 0 or 1, so the gap is 0.
 std::optional<int64_t> constant_gap(const ShiftedFloor& a, const ShiftedFloor& b) {
   const int64_t ratio = floor_quotient(b.divisor, a.divisor);
   std::optional<int64_t> gap;

@@ -97,7 +97,8 @@ struct Restored {
   int64_t excess = 0;
 };
 
-// Moves the coefficient's primes into floors such as H//8. The factors take turns, so that they share evenly.
+// Moves the coefficient's primes into floors such as H//8. The factors take turns, so that they share evenly. Where h
+// and w are multiples of 4, `8*(h//4)*(w//4)` becomes `4*(h//2)*(w//4)`, then `2*(h//2)*(w//2)`, then `h*(w//2)`.
 Poly restore_term(AlgebraState& state, const Term& term) {
   Vec<Restored> factors(state.arena);
   for (const Atom* atom : term.monomial->atoms) factors.push_back({atom, as_shifted_floor(atom)});

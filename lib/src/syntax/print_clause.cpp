@@ -27,7 +27,8 @@ Poly respelled_terms(Poly value) {
   return terms ? respell_atoms(terms) : terms;
 }
 
-// `terms` is the claim's value without its constant, in any spelling.
+// `terms` is the claim's value without its constant, in any spelling. `past + seq - total == 0` has the sides `total`
+// and `past + seq`; `512 - n >= 0` has `n` and 0, with the offset 512.
 Sides sides_of(Claim claim, Poly terms) {
   const Poly value = terms ? terms + claim.value->constant : terms;
   if (!value) return {};

@@ -52,7 +52,8 @@ class Cheapest {
   uint32_t cost_;
 };
 
-// For each monomial, the greatest of 0 and its coefficients in sign*argument.
+// For each monomial, the greatest of 0 and its coefficients in sign*argument. Of `a - b` and `2*c - 5` it is `a + 2*c`.
+// As the base of an extremum, it leaves no argument with a minus sign.
 Poly positive_envelope(std::span<const Poly> arguments, Integer sign) {
   AlgebraState& state = *arguments[0]->state;
   Poly envelope = constant(state, 0);
@@ -70,7 +71,8 @@ Poly positive_envelope(std::span<const Poly> arguments, Integer sign) {
   return envelope;
 }
 
-// max(0, d...) == max(B, B + d...) - B == B - min(B, B - d...).
+// max(0, d...) == max(B, B + d...) - B == B - min(B, B - d...). With the base n and the sign -1, `Max0(n - 512)` is
+// `n - min(n, 512)`.
 Poly max0_as_extremum(const Atom* max0, Poly base, Integer sign) {
   Vec<Poly> arguments(arena_of(max0->self));
   arguments.push_back(base);
@@ -101,6 +103,8 @@ void offer_extrema(Cheapest& cheapest, const Division& parts, const Atom* max0) 
   }
 }
 
+// A multiple of the divisor gives a remainder: `h - 8*(h//8)` is `h % 8`. A summand may go into the dividend:
+// `(h + 1)//2 + 1` is `(h + 3)//2`.
 void offer_floors(Cheapest& cheapest, const Division& parts, const Atom* floor) {
   const Poly divisor = floor->arguments[1];
   const Poly summand = divide(parts.rest, parts.whole).whole;
@@ -175,6 +179,8 @@ Poly with_groups_opened(Poly poly) {
   return opened ? opened : poly;
 }
 
+// Tries a factor of all the terms, as in `a*(b + c)`, then what multiplies an atom of the first term: in
+// `a*b + 2*a + b + 2` that is `b + 2`, and dividing by it gives `(a + 1)*(b + 2)`.
 Poly factored(Poly poly) {
   if (poly->terms.size() < 2 && (poly.is_constant() || poly->constant.is(0) || poly->terms[0].linear_atom()))
     return poly;

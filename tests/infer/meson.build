@@ -16,6 +16,8 @@ infer_test_sources = files(
   'engine/declarations_test.cpp',
   'engine/engine_test.cpp',
   'registry/operators_test.cpp',
+  'registry/traits_test.cpp',
+  'results/results_test.cpp',
   'rules/onnx/containers_test.cpp',
   'rules/onnx/creation_test.cpp',
   'rules/onnx/elementwise_test.cpp',

@@ -14,6 +14,7 @@ struct Derivation {
     dim,      ///< It is the value's dim at `position`.
     element,  ///< It is the value's element at `position`, in row-major order, as in arithmetic on a shape.
     opaque,   ///< It is `symbol`, which has no closed form. `value` is null.
+    pinned,   ///< `node` requires the input's dim at `position` to be `formula`. It follows that dim's own step.
   };
   Kind kind = Kind::dim;
   Expr formula;

@@ -19,7 +19,7 @@ struct ByteCount {
   bool is_bound = false;  ///< A size depends on contents, so this is the most that it can be.
 };
 
-/// The initializers and the outputs of Constant nodes, in every graph that may run.
+/// The initializers and the outputs of Constant nodes, in every graph that may run. Those of a function count once.
 struct Weights {
   int64_t bytes = 0;
   size_t count = 0;

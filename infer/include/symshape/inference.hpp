@@ -50,6 +50,14 @@ class SYMSHAPE_API Type {
   const detail::TypeNode* node_ = nullptr;
 };
 
+/// What a node's outputs depend on, and so what a runtime must do for it. The first that fits counts.
+enum class Role : uint8_t {
+  constant,  ///< It has only constant inputs, and gives the same outputs in every run.
+  sizes,     ///< It computes from constants and from tensors' shapes alone, as Shape does and what follows it.
+  view,      ///< Its output is its first input's bytes under another shape, as with Reshape.
+  compute,   ///< Anything else, random operators and those without a built-in rule included.
+};
+
 /// What was inferred of one model, which must outlive it. Formulas are printed on first use, so use it and its
 /// formulas from one thread at a time.
 class SYMSHAPE_API Inference {
@@ -67,6 +75,13 @@ class SYMSHAPE_API Inference {
   Type type_of(std::string_view name) const;
   /// As in `float[batch, 3, (height + 1) // 2]`, followed by a zero byte.
   std::string_view text_of(Type type) const;
+  /// The elements of an integer or boolean tensor of up to 128, in row-major order; a boolean is 0 or 1. Some may be
+  /// unknown, and if all are it is empty.
+  std::span<const Expr> elements_of(Value value) const;
+  /// Role::compute for a node in a function, since calls differ.
+  Role role_of(Node node) const;
+  /// False for a branch or a loop's body that no successful run enters, and for the graphs inside it.
+  bool may_run(Graph graph) const;
   /// Why the value's type is not exact. Null if it is, or if the value was not inferred.
   const Unknown* cause_of(Value value) const;
 
@@ -89,7 +104,7 @@ class SYMSHAPE_API Inference {
   /// Internal.
   explicit Inference(detail::Results* results) : results_(results) {}
   /// Internal.
-  detail::Results& results() const { return *results_; }
+  const detail::Results& results() const { return *results_; }
 
  private:
   detail::Results* results_;

@@ -51,6 +51,8 @@ struct Requirement {
   std::span<const Node> nodes;  ///< Those that demand it, the decisive one first.
   /// It binds only if its node runs, which the tensors' contents decide. So it is not checked.
   bool conditional = false;
+  /// What the text says: at least one of these holds.
+  std::span<const Comparison> alternatives = {};
 };
 
 /// Something that the results rest on, and that the model does not guarantee.
@@ -65,6 +67,10 @@ struct Assumption {
   Kind kind = Kind::range;
   std::string_view text;
   Node node;  ///< Null if no node brought it in.
+  /// It is assumed only if its node runs, which the tensors' contents decide. So it is not checked.
+  bool conditional = false;
+  /// At least one of these holds. Empty for a type, and for the default range, which the symbols' bounds give.
+  std::span<const Comparison> alternatives = {};
 };
 
 struct Diagnostic {

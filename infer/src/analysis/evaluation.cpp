@@ -1,6 +1,5 @@
 // Reads the result of a request.
 #include "evaluator_data.hpp"
-#include "symbol_index.hpp"
 
 namespace symshape {
 namespace detail {
@@ -14,7 +13,7 @@ Status broken_check_status(const Check& check) {
 
 Status input_fault_status(const EvaluatorData& data, const RequestFault& fault) {
   const Value input = data.inputs[fault.subject];
-  const std::span<const Expr> dims = data.results.final_types[input.index()]->dims;
+  const std::span<const Expr> dims = data.results.type_of(input.index())->dims;
   if (fault.kind == RequestFault::Kind::rank) {
     return {
         Code::rejected,
@@ -77,13 +76,13 @@ const Assumption* Evaluation::broken_assumption() const {
 
 std::optional<size_t> Evaluation::rank(Value value) const {
   const detail::Results& results = data_->results;
-  const detail::TypeNode* type = belongs_to(value, results.model) ? results.final_types[value.index()] : nullptr;
+  const detail::TypeNode* type = results.has(value) ? results.type_of(value.index()) : nullptr;
   return type && type->has_rank ? std::optional(type->dims.size()) : std::nullopt;
 }
 
 Size Evaluation::dim(Value value, size_t axis) const {
   if (!ok() || axis >= rank(value).value_or(0)) return {};
-  return data_->dims[data_->results.final_types[value.index()]->id][axis].read(slots_);
+  return data_->dims[data_->results.type_of(value.index())->id][axis].read(slots_);
 }
 
 Size Evaluation::symbol(size_t index) const {

@@ -2,7 +2,6 @@
 #include "symshape/evaluator.hpp"
 
 #include "evaluator_data.hpp"
-#include "symbol_index.hpp"
 
 namespace symshape {
 namespace detail {
@@ -10,7 +9,7 @@ namespace {
 
 class EvaluatorCompiler {
  public:
-  EvaluatorCompiler(EvaluatorData& data, Results& results) : data_(data), results_(results) {}
+  EvaluatorCompiler(EvaluatorData& data, const Results& results) : data_(data), results_(results) {}
 
   void compile() {
     for (SymbolId id = 0; id < results_.input_symbol_count; ++id) data_.ranges.push_back(algebra_.symbol(id).range);
@@ -23,18 +22,18 @@ class EvaluatorCompiler {
       }
     }
     if (!data_.dims.resize(results_.types.size())) return;
-    for (ValueId id = 0; id < results_.final_types.size() && !data_.arena.failed(); ++id) add_value(id);
+    for (ValueId id = 0; id < results_.values.size() && !data_.arena.failed(); ++id) add_value(id);
   }
 
  private:
-  SizeSlot slot_of(Expr size) { return {data_.program.add(index_.upper_bound(size)), !size.is_closed()}; }
+  SizeSlot slot_of(Expr size) { return {data_.program.add(results_.upper_bound(size)), !size.is_closed()}; }
 
   void add_inputs() {
     const ModelData& model = results_.model;
     for (const ValueId id : model.graphs[main_graph].inputs) {
       if (model.values[id].initializer) continue;
       data_.inputs.push_back(Value(&model, id));
-      for (const Expr dim : results_.final_types[id]->dims) {
+      for (const Expr dim : results_.type_of(id)->dims) {
         data_.input_dims.push_back({dim.constant().value_or(0), algebra_.as_symbol(dim).value_or(none)});
       }
     }
@@ -49,7 +48,7 @@ class EvaluatorCompiler {
   }
 
   void add_value(ValueId id) {
-    const TypeNode* type = results_.final_types[id];
+    const TypeNode* type = results_.type_of(id);
     if (!type || type->dims.empty()) return;
     const SizeSlot*& slots = data_.dims[type->id];
     if (!slots) {
@@ -66,9 +65,8 @@ class EvaluatorCompiler {
   }
 
   EvaluatorData& data_;
-  Results& results_;
+  const Results& results_;
   const Algebra& algebra_ = results_.algebra;
-  SymbolIndex index_{data_.arena, results_};
   Vec<bool> is_watched_{data_.arena};  // by slot
 };
 
@@ -88,7 +86,7 @@ class RequestRun {
     if (shapes.size() != data_.inputs.size()) return refuse({input_count, shapes.size()});
     const EvaluatorData::InputDim* next = data_.input_dims.data();
     for (size_t input = 0; input < shapes.size(); ++input) {
-      const TypeNode& type = *data_.results.final_types[data_.inputs[input].index()];
+      const TypeNode& type = *data_.results.type_of(data_.inputs[input].index());
       if (!type.has_rank) continue;
       if (shapes[input].size() != type.dims.size()) return refuse({rank, input, shapes[input].size()});
       for (size_t axis = 0; axis < type.dims.size(); ++axis, ++next) {
@@ -170,11 +168,11 @@ class RequestRun {
 
 Result<Evaluator> Evaluator::create(const Inference& inference) {
   if (const Status status = inference.status(); !status.ok()) return status;
-  detail::Results& results = inference.results();
+  const detail::Results& results = inference.results();
   Evaluator evaluator(detail::create<detail::EvaluatorData>(results.arena.remaining(), results));
   if (!evaluator.data_) return detail::out_of_memory();
   detail::EvaluatorCompiler(*evaluator.data_, results).compile();
-  if (const Status status = status_of(evaluator.data_->arena, results); !status.ok()) return status;
+  if (const Status status = results.memory_status(evaluator.data_->arena); !status.ok()) return status;
   return evaluator;
 }
 

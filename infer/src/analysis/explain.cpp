@@ -2,45 +2,26 @@
 // has no such input made the formula, from those that share its symbols.
 #include "symshape/explain.hpp"
 
-#include "symbol_index.hpp"
-#include "timeline.hpp"
+#include "analysis/axis_origin.hpp"
+#include "analysis/timeline.hpp"
 
 namespace symshape::detail {
 namespace {
 
 constexpr size_t most_formula_sources = 8;
 
-bool has_word(std::string_view name, std::string_view word) { return name.find(word) != name.npos; }
-
-// An output's dim follows from the same axis of the inputs, so an equal size on another axis is a coincidence.
-bool keeps_its_axes(std::string_view op) {
-  constexpr std::string_view others[] = {"Concat", "Pad", "Resize", "Slice", "Split", "Tile", "TopK", "Upsample"};
-  for (const std::string_view other : others) {
-    if (op == other) return true;
-  }
-  return has_word(op, "Conv") || has_word(op, "Pool");
-}
-
-// Likewise for an equal size in the first input, on the axis that the weights decide.
-bool is_decided_by_weights(std::string_view op, size_t axis, size_t rank) {
-  return has_word(op, "Conv") ? axis == 1 : (has_word(op, "MatMul") || has_word(op, "Gemm")) && axis + 1 == rank;
-}
-
 class DimTracer {
  public:
-  DimTracer(Results& results, std::span<Derivation> buffer)
+  DimTracer(const Results& results, std::span<Derivation> buffer)
       : results_(results), arena_(results.arena.remaining()), buffer_(buffer) {}
 
   Result<Explanation> trace(ValueId value, size_t axis) {
-    const Algebra::Mark mark = algebra_.mark();
-    results_.restore_facts();
-    const Expr dim = results_.final_types[value]->dims[axis];
+    const Expr dim = results_.type_of(value)->dims[axis];
     add_opaque_symbols(dim);
-    enqueue({value, false, axis, polished(dim)});
+    enqueue(dim_of(value, axis));
     for (size_t next = 0; next < queue_.size() && is_complete_ && !arena_.failed(); ++next) visit(queue_[next]);
-    algebra_.roll_back(mark);
     sort_steps();
-    if (const Status status = status_of(arena_, results_); !status.ok()) return status;
+    if (const Status status = results_.memory_status(arena_); !status.ok()) return status;
     return Explanation{buffer_.first(count_), is_complete_};
   }
 
@@ -57,11 +38,11 @@ class DimTracer {
     bool is_aligned = false;  // its position corresponds to that of the traced place
   };
 
-  Expr polished(Expr formula) const { return formula.constant() ? formula : algebra_.polish(formula); }
-
-  std::span<const Element> elements_of(ValueId value) const {
-    const Contents* contents = results_.values[value]->contents;
-    return contents ? contents->elements : std::span<const Element>();
+  // The inputs alone keep their symbols where a requirement has replaced those everywhere else.
+  Place dim_of(ValueId value, size_t axis) const {
+    const Expr dim = results_.type_of(value)->dims[axis];
+    const SymbolId symbol = algebra_.as_symbol(dim).value_or(none);
+    return {value, false, axis, symbol < results_.input_symbol_count ? results_.input_sizes[symbol] : dim};
   }
 
   void add_step(const Derivation& step) {
@@ -73,7 +54,7 @@ class DimTracer {
     Vec<SymbolId> symbols(arena_);
     algebra_.collect_symbols(dim, symbols);
     for (const SymbolId id : symbols) {
-      const Symbol* symbol = id < results_.input_symbol_count ? nullptr : index_.find(id);
+      const Symbol* symbol = id < results_.input_symbol_count ? nullptr : results_.find_symbol(id);
       if (symbol) add_step({Derivation::Kind::opaque, symbol->expr, symbol->node, {}, 0, symbol});
     }
   }
@@ -101,10 +82,25 @@ class DimTracer {
       return;
     }
     const Value value(&model_, place.value);
-    const Expr formula = place.is_element ? place.formula : results_.final_types[place.value]->dims[place.position];
+    const Expr formula = place.is_element ? place.formula : results_.type_of(place.value)->dims[place.position];
+    if (formula != place.formula) add_pin(place, formula);
     add_step({place.is_element ? Derivation::Kind::element : Derivation::Kind::dim, formula, value.producer(), value,
               place.position});
     follow_ingredients(place.formula);
+  }
+
+  // Of the equalities that mention the input's symbol, one that mentions no other is the likeliest to have pinned it.
+  void add_pin(const Place& place, Expr symbol) {
+    const Requirement* pinning = nullptr;
+    for (const Check& check : results_.checks) {
+      if (!check.requirement || check.clause.size() != 1 || check.clause[0].kind != Relation::Kind::zero) continue;
+      Vec<SymbolId> symbols(arena_);
+      algebra_.collect_symbols(check.clause[0].value, symbols);
+      const bool mentions = symbols.contains(algebra_.as_symbol(symbol).value_or(none));
+      if (mentions && (!pinning || symbols.size() == 1)) pinning = check.requirement;
+    }
+    if (!pinning) return;
+    add_step({Derivation::Kind::pinned, place.formula, pinning->nodes[0], Value(&model_, place.value), place.position});
   }
 
   void list_sources(const Place& place) {
@@ -113,55 +109,42 @@ class DimTracer {
     const NodeId node = value.producer != none ? value.producer : model_.graphs[value.graph].owner;
     if (node == none || value.initializer) return;
     const NodeRecord& record = model_.nodes[node];
-    const std::string_view op = model_.operators[record.op].name;
+    const size_t rank = results_.type_of(place.value)->dims.size();
+    if (const auto origin = place.is_element ? std::nullopt : origin_of_axis(results_, node, place.position, rank)) {
+      if (origin->input != none) sources_.push_back({dim_of(origin->input, origin->axis), true});
+      return;
+    }
+    const OperatorTraits traits = results_.traits_of(record.op);
     if (value.producer != none) {
       for (const AttributeId attribute : model_.attributes_of(record)) {
         for (const GraphId graph : model_.attributes[attribute].graphs()) {
-          for (const ValueId output : model_.graphs[graph].outputs) add_sources(place, op, output);
+          for (const ValueId output : model_.graphs[graph].outputs) add_sources(place, traits, output);
         }
       }
     }
-    std::span<const ValueId> inputs = model_.inputs_of(record);
-    if (inputs.empty()) return;
-    if (!place.is_element &&
-        is_decided_by_weights(op, place.position, results_.final_types[place.value]->dims.size())) {
-      for (const ValueId input : inputs.subspan(1)) add_weight_source(op, input);
-      return;
-    }
-    if (has_word(op, "Conv")) inputs = inputs.first(1);
-    for (const ValueId input : inputs) add_sources(place, op, input);
+    for (const ValueId input : model_.inputs_of(record)) add_sources(place, traits, input);
   }
 
-  void add_weight_source(std::string_view op, ValueId input) {
-    if (input == none || !results_.final_types[input]) return;
-    const std::span<const Expr> dims = results_.final_types[input]->dims;
-    if (dims.size() < 2) return;
-    const size_t likeliest = has_word(op, "ConvTranspose") ? 1 : has_word(op, "MatMul") ? dims.size() - 1 : 0;
-    for (size_t axis = 0; axis < dims.size(); ++axis) {
-      sources_.push_back({{input, false, axis, polished(dims[axis])}, axis == likeliest});
-    }
-  }
-
-  void add_sources(const Place& traced, std::string_view op, ValueId input) {
-    if (input == none || !results_.final_types[input]) return;
-    const size_t rank = results_.final_types[traced.value]->dims.size();
-    const std::span<const Element> elements = elements_of(input);
-    const size_t aligned_count = traced.is_element ? elements_of(traced.value).size() : rank;
-    // A constant operand, such as a pad or an axis, may equal a constant dim by chance.
-    const bool takes_shape = op == "Reshape" || op == "Expand" || op == "ConstantOfShape" || op == "Resize";
+  void add_sources(const Place& traced, const OperatorTraits& traits, ValueId input) {
+    if (input == none || !results_.type_of(input)) return;
+    const bool regroups = traits.axes == AxisFlow::regrouped;
+    const std::span<const Expr> elements = results_.elements_of(input);
+    const size_t aligned_count =
+        traced.is_element ? results_.elements_of(traced.value).size() : results_.type_of(traced.value)->dims.size();
     for (size_t i = 0; i < elements.size(); ++i) {
-      const Expr element = elements[i].integer;
       const bool is_aligned = elements.size() == aligned_count && i == traced.position;
-      if (!element.known() || (element.constant() && !traced.is_element && !(takes_shape && is_aligned))) continue;
-      if (is_aligned || op != "Reshape" || traced.is_element)
-        sources_.push_back({{input, true, i, polished(element)}, is_aligned});
+      // A constant operand, such as a pad or an axis, may equal a constant dim by chance.
+      const bool may_be_dim = !elements[i].constant() || (traits.has(OperatorTraits::takes_shape) && is_aligned);
+      if (elements[i].known() && (traced.is_element || (may_be_dim && (is_aligned || !regroups)))) {
+        sources_.push_back({{input, true, i, elements[i]}, is_aligned});
+      }
     }
-    if (traced.is_element && op != "Shape" && op != "Size" && (traced.formula.constant() || !elements.empty())) return;
-    const std::span<const Expr> dims = results_.final_types[input]->dims;
-    for (size_t axis = 0; axis < dims.size(); ++axis) {
-      const bool is_aligned = dims.size() == aligned_count && axis == traced.position && op != "Reshape";
-      if (is_aligned || !keeps_its_axes(op))
-        sources_.push_back({{input, false, axis, polished(dims[axis])}, is_aligned});
+    const bool reads_dims = !traced.is_element || traits.has(OperatorTraits::reads_shape);
+    if (!reads_dims && (traced.formula.constant() || !elements.empty())) return;
+    const size_t rank = results_.type_of(input)->dims.size();
+    for (size_t axis = 0; axis < rank; ++axis) {
+      const bool is_aligned = rank == aligned_count && axis == traced.position && !regroups;
+      if (is_aligned || traits.axes != AxisFlow::in_place) sources_.push_back({dim_of(input, axis), is_aligned});
     }
   }
 
@@ -202,7 +185,8 @@ class DimTracer {
     if (!order.resize(model_.values.size()) || arena_.failed()) return;
     for (uint32_t i = 0; i < timeline.values.size(); ++i) order[timeline.values[i]] = i;
     const auto time_of = [&](const Derivation& step) {
-      const Value value = step.value ? step.value : step.node.outputs()[0];
+      Value value = step.value;
+      for (size_t i = 0; !value && i < step.node.outputs().size(); ++i) value = step.node.outputs()[i];
       return std::pair(value ? order[value.index()] : 0, step.position);
     };
     // They were found from the last to the first, so reversing them leaves little to do.
@@ -213,11 +197,10 @@ class DimTracer {
     }
   }
 
-  Results& results_;
+  const Results& results_;
   const ModelData& model_ = results_.model;
-  Algebra& algebra_ = results_.algebra;
+  const Algebra& algebra_ = results_.algebra;
   Arena arena_;
-  SymbolIndex index_{arena_, results_};
   Vec<Place> queue_{arena_};
   HashTable<uint32_t> seen_{arena_};  // indices into the queue
   Vec<Source> sources_{arena_};       // of the place that is being visited

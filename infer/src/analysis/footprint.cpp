@@ -1,7 +1,6 @@
 #include "symshape/footprint.hpp"
 
 #include "evaluator_data.hpp"
-#include "symbol_index.hpp"
 #include "timeline.hpp"
 
 namespace symshape {
@@ -34,40 +33,101 @@ Status too_many_bytes(std::string_view what) {
 
 class FootprintBuilder {
  public:
-  FootprintBuilder(FootprintData& data, Results& results) : data_(data), results_(results) {}
+  FootprintBuilder(FootprintData& data, const Results& results) : data_(data), results_(results) {}
 
   Status build() {
     if (!data_.entries.resize(model_.values.size()) || !of_type_.resize(results_.types.size())) return {};
     for (const ValueId id : data_.timeline.values) {
-      if (!results_.final_types[id]) continue;
+      if (!results_.type_of(id)) continue;
       const FootprintData::Entry* entry = data_.entries[id] = entry_for(id);
       if (data_.arena.failed()) break;
       if (!is_weight(model_.values[id])) {
         data_.activations.push_back(Value(&model_, id));
-      } else if (!add_weight(entry->bytes.formula)) {
-        return too_many_bytes("the weights");
+      } else {
+        add_weight(entry->bytes.formula);
       }
     }
-    return {};
+    add_weights_of_functions();
+    return weights_fit_ ? Status() : too_many_bytes("the weights");
   }
 
  private:
   bool is_weight(const ValueRecord& value) const {
     if (value.producer == none) return value.initializer != nullptr;
-    const OperatorRecord& op = model_.operators[model_.nodes[value.producer].op];
-    return op.name == "Constant" && op.domain.empty();
+    return holds_constant(model_.nodes[value.producer]);
   }
 
-  bool add_weight(Expr bytes) {
+  bool holds_constant(const NodeRecord& node) const {
+    const OperatorRecord& op = model_.operators[node.op];
+    return traits_of(op.domain, op.name).has(OperatorTraits::holds_constant);
+  }
+
+  void add_weight(Expr bytes) {
     Weights& weights = data_.weights;
     ++weights.count;
     weights.unsized_count += !bytes.known();
-    if (!bytes.known()) return true;
-    return bytes.constant() && !__builtin_add_overflow(weights.bytes, *bytes.constant(), &weights.bytes);
+    if (!bytes.known()) return;
+    weights_fit_ &= bytes.constant() && !__builtin_add_overflow(weights.bytes, *bytes.constant(), &weights.bytes);
+  }
+
+  void add_weight(DataType dtype, std::span<const int64_t> dims) {
+    Expr bits = bits_of(dtype) == 0 ? Expr() : results_.algebra.constant(bits_of(dtype));
+    for (const int64_t dim : dims) bits = dim < 0 ? Expr() : bits * dim;
+    add_weight(ceil_div(bits, 8));
+  }
+
+  void add_tensors(std::span<const AttributeId> attributes) {
+    for (const AttributeId id : attributes) {
+      const AttributeRecord& attribute = model_.attributes[id];
+      for (const auto tensors : {attribute.tensors(), attribute.sparse_tensors()}) {
+        for (const TensorRecord& tensor : tensors) add_weight(tensor.dtype, tensor.dims);
+      }
+    }
+  }
+
+  void add_constant(const NodeRecord& node) {
+    add_tensors(model_.attributes_of(node));
+    for (const AttributeId id : model_.attributes_of(node)) {
+      const AttributeRecord& attribute = model_.attributes[id];
+      const int64_t count[] = {static_cast<int64_t>(attribute.count)};
+      if (!attribute.integers().empty()) add_weight(DataType::int64, count);
+      if (!attribute.reals().empty()) add_weight(DataType::float32, count);
+      if (!attribute.strings().empty()) add_weight(DataType::string, count);
+    }
+  }
+
+  // A function's values have no types of their own, so its weights are read from the file: once, however often it is
+  // called. A tensor that a call passes as an attribute counts at that call.
+  void add_weights_of_functions() {
+    Vec<bool> is_called(data_.arena);
+    Vec<GraphId> graphs(data_.arena);
+    if (model_.functions.empty() || !is_called.resize(model_.functions.size())) return;
+    graphs.push_back(main_graph);
+    for (size_t next = 0; next < graphs.size(); ++next) {
+      const GraphRecord& graph = model_.graphs[graphs[next]];
+      for (const ValueId id : graph.function == none ? std::span<const ValueId>() : graph.initializers) {
+        add_weight(model_.values[id].initializer->dtype, model_.values[id].initializer->dims);
+      }
+      for (const NodeId id : graph.nodes) {
+        const NodeRecord& node = model_.nodes[id];
+        const FunctionId callee = results_.has_built_in_rule[node.op] ? none : model_.operators[node.op].function;
+        if (graph.function != none && holds_constant(node)) add_constant(node);
+        if (callee != none) add_tensors(model_.attributes_of(node));
+        if (callee != none && !std::exchange(is_called[callee], true)) {
+          add_tensors(model_.functions[callee].defaults);
+          graphs.push_back(model_.functions[callee].body);
+        }
+        for (const AttributeId attribute : model_.attributes_of(node)) {
+          for (const GraphId inner : model_.attributes[attribute].graphs()) {
+            if (results_.may_run(inner)) graphs.push_back(inner);
+          }
+        }
+      }
+    }
   }
 
   const FootprintData::Entry* entry_for(ValueId id) {
-    const TypeNode& type = *results_.final_types[id];
+    const TypeNode& type = *results_.type_of(id);
     if (type.is_container()) return make_entry(container_bytes(type, results_.values[id]->contents));
     if (!of_type_[type.id]) of_type_[type.id] = make_entry(tensor_bytes(type));
     return of_type_[type.id];
@@ -80,7 +140,7 @@ class FootprintBuilder {
   }
 
   ByteCount times(ByteCount bytes, Expr size) const {
-    return {bytes.formula * index_.upper_bound(size), bytes.is_bound || !size.is_closed()};
+    return {bytes.formula * results_.upper_bound(size), bytes.is_bound || !size.is_closed()};
   }
 
   ByteCount tensor_bytes(const TypeNode& type) const {
@@ -110,10 +170,10 @@ class FootprintBuilder {
   }
 
   FootprintData& data_;
-  Results& results_;
+  const Results& results_;
   const ModelData& model_ = results_.model;
-  SymbolIndex index_{data_.arena, results_};
   Vec<const FootprintData::Entry*> of_type_{data_.arena};
+  bool weights_fit_ = true;
 };
 
 class PeakFinder {
@@ -196,11 +256,11 @@ class PeakFinder {
 
 Result<Footprint> Footprint::create(const Inference& inference) {
   if (const Status status = inference.status(); !status.ok()) return status;
-  detail::Results& results = inference.results();
+  const detail::Results& results = inference.results();
   Footprint footprint(detail::create<detail::FootprintData>(results.arena.remaining(), results));
   if (!footprint.data_) return detail::out_of_memory();
   const Status built = detail::FootprintBuilder(*footprint.data_, results).build();
-  if (const Status status = status_of(footprint.data_->arena, results); !status.ok()) return status;
+  if (const Status status = results.memory_status(footprint.data_->arena); !status.ok()) return status;
   if (!built.ok()) return built;
   return footprint;
 }
@@ -218,7 +278,7 @@ Weights Footprint::weights() const { return data_->weights; }
 std::span<const Value> Footprint::activations() const { return data_->activations; }
 
 ByteCount Footprint::bytes_of(Value value) const {
-  const auto* entry = belongs_to(value, data_->results.model) ? data_->entries[value.index()] : nullptr;
+  const auto* entry = data_->results.has(value) ? data_->entries[value.index()] : nullptr;
   return entry ? entry->bytes : ByteCount();
 }
 

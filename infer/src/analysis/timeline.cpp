@@ -48,7 +48,8 @@ void Timeline::add_node(NodeId node) {
     for (const GraphId graph : model_.attributes[attribute].graphs()) add_graph(graph);
   }
   // A branch's outputs become those of its If, whereas a loop fills its outputs while the body runs.
-  const uint32_t first = model_.operators[record.op].name == "If" ? now() : start;
+  const OperatorRecord& op = model_.operators[record.op];
+  const uint32_t first = op.name == "If" && op.domain.empty() ? now() : start;
   for (const ValueId output : model_.outputs_of(record)) add_value(output, first, now());
   step_of_[node] = now();
   steps.push_back(node);

@@ -17,8 +17,6 @@ void call_back(const RuleContext& node, void* user) {
   callback.infer(&context, callback.user);
 }
 
-Engine& engine_of(const symshape_rule_context& context) { return context.node.context().engine(); }
-
 bool is_dtype(int32_t dtype) { return dtype >= 0; }
 
 }  // namespace
@@ -70,7 +68,7 @@ SYMSHAPE_API symshape_status symshape_rule_attribute(symshape_rule_context* cont
 }
 
 SYMSHAPE_API symshape_status symshape_rule_model(symshape_rule_context* context, const symshape_model** model) {
-  return context ? give(model, handle_of(engine_of(*context).model)) : bad_argument;
+  return context ? give(model, handle_of(context->node.context().model())) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_rule_input(symshape_rule_context* context, size_t input, symshape_type* type) {
@@ -121,7 +119,7 @@ SYMSHAPE_API symshape_status symshape_rule_require_at_least(symshape_rule_contex
 SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* context, size_t output, int32_t dtype,
                                                      const symshape_expr* dims, size_t rank) {
   if (!context || (!dims && rank != 0) || !is_dtype(dtype)) return bad_argument;
-  const std::span shape = engine_of(*context).arena.make_array<Expr>(rank);
+  const std::span shape = context->node.context().arena().make_array<Expr>(rank);
   if (shape.size() != rank) return SYMSHAPE_OUT_OF_MEMORY;
   for (size_t axis = 0; axis < rank; ++axis) shape[axis] = from_c(dims[axis]);
   context->node.set_output(output, static_cast<DataType>(dtype), shape);

@@ -1,5 +1,6 @@
 // The life of a context: arity and element types before the rule; errors, causes and opaque symbols after it.
 #include "context/context.hpp"
+#include "engine/engine.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {
@@ -43,6 +44,9 @@ constinit const Signature any_signature{nullptr, {any_parameter, 0, SIZE_MAX}, {
 
 Context::Context(Engine& engine, NodeId node, const Signature& signature)
     : engine_(engine),
+      arena_(engine.arena),
+      algebra_(engine.algebra),
+      engine_failure_(engine.failure_),
       node_(engine.model.nodes[node]),
       signature_(signature),
       node_id_(node),
@@ -54,6 +58,21 @@ Context::Context(Engine& engine, NodeId node, const Signature& signature)
   check_arity();
   drafts_.resize(node_.output_count);
   for (size_t i = 0; i < drafts_.size(); ++i) drafts_[i].dtype = output_dtype(signature.outputs[i].text);
+}
+
+TypeTable& Context::types() const { return engine_.types; }
+const Options& Context::options() const { return engine_.options; }
+const ModelData& Context::model() const { return engine_.model; }
+
+const TypeRecord* Context::declared_output(int64_t index) {
+  make_unrepeatable();
+  // A function's declarations cannot hold for every call.
+  if (!output(index) || engine_.call || options().declared == Declared::ignore) return nullptr;
+  return model().values[model().outputs_of(node_)[static_cast<size_t>(index)]].declared;
+}
+
+const InferredValue* Context::make_value(const TypeNode* type, const Contents* contents, CauseId cause) {
+  return engine_.make_value(type, contents, cause);
 }
 
 void Context::check_arity() {
@@ -119,6 +138,9 @@ void Context::blame(Reason reason, std::string_view text) {
   if (reason == Reason::undecided) engine_.note_undecided();
 }
 
+CauseId Context::add_cause(Reason reason, std::string_view text) { return engine_.add_cause(reason, node_id_, text); }
+void Context::note_undecided() { engine_.note_undecided(); }
+
 void Context::give_up(Reason reason, std::string_view text) {
   blame(reason, text);
   give_up();
@@ -155,7 +177,7 @@ CauseId Context::find_cause() {
   const InferredValue* operand = input(unknown_operand_).value();
   cause_ = operand ? operand->cause : inherited_cause();
   if (cause_ != none) return cause_;
-  Text text(engine_.arena);
+  Text text(arena_);
   text << "depends on the contents of ";
   if (operand) {
     const ValueId id = engine_.model.inputs_of(node_)[static_cast<size_t>(unknown_operand_)];
@@ -173,11 +195,15 @@ Expr Context::opaque(Operand low, Operand high) {
   if (proves(equal(least, most))) return most;
   // Unless an operand or a limit is to blame, the size is this node's own doing, whatever causes its inputs have.
   if (unknown_operand_ < 0 && blamed_.text.empty() && algebra().overruns() == overruns_) {
-    Text text(engine_.arena);
+    Text text(arena_);
     describe_operator(text << "depends on the contents of the input of ", engine_.model.operators[node_.op]);
     blame(Reason::contents, text.keep());
   }
   return engine_.add_opaque({node_id_, find_cause()}, least, most);
+}
+
+Expr Context::opaque(CauseId cause, Expr low, Expr high) {
+  return proves(equal(low, high)) ? high : engine_.add_opaque({node_id_, cause}, low, high);
 }
 
 std::span<const InferredValue* const> Context::finish() {
@@ -217,19 +243,18 @@ const InferredValue* Context::finish_output(const Output::Draft& draft) {
 }
 
 void Context::report_error() {
-  const ModelData& model = engine_.model;
-  Text text(engine_.arena);
-  describe_node(text, model, node_id_);
-  describe_operator(text << " (", model.operators[node_.op]);
+  Text text(arena_);
+  describe_node(text, model(), node_id_);
+  describe_operator(text << " (", model().operators[node_.op]);
   text << ", opset " << opset() << ')';
-  if (engine_.call) describe_node(text << ", called by ", model, engine_.site_of(node_id_));
+  if (engine_.call) describe_node(text << ", called by ", model(), engine_.site_of(node_id_));
   text << ": " << error_.view();
   for (int64_t i = 0; i < input_count() && i < most_inputs_quoted; ++i) {
     text << (i == 0 ? "; inputs: " : ", ");
     input(i) ? text << *engine_.polished(&input(i).type()) : text << "none";
   }
   if (input_count() > most_inputs_quoted) text << " and " << input_count() - most_inputs_quoted << " more";
-  engine_.add_error(error_kind_, node_id_, text);
+  engine_.ledger.add_error(error_kind_, engine_.site_of(node_id_), text);
 
   cause_ = engine_.add_cause(Reason::error, node_id_, "its node has an error");
   for (Output::Draft& draft : drafts_) draft = {draft.dtype, nullptr, false, nullptr, cause_};

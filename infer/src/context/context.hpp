@@ -13,10 +13,15 @@
 #include <initializer_list>
 
 #include "context/list.hpp"
-#include "engine/engine.hpp"
+#include "registry/signature.hpp"
 #include "symshape/detail/formula_text.hpp"
+#include "symshape/options.hpp"
+#include "values/contents.hpp"
+#include "values/describe.hpp"
 
 namespace symshape::detail {
+
+class Engine;
 
 using Dims = List<Expr>;
 using Integers = List<int64_t>;
@@ -156,7 +161,7 @@ class Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
-  int64_t opset() const { return engine_.model.operators[node_.op].opset; }
+  int64_t opset() const { return model().operators[node_.op].opset; }
   int64_t input_count() const { return node_.input_count; }
   int64_t output_count() const { return node_.output_count; }
   Input input(int64_t index);
@@ -194,11 +199,15 @@ class Context {
   Dims repeat(Operand item, int64_t count);
   template <typename T>
   List<T> list() {
-    return List<T>(engine_.arena);
+    return List<T>(arena_);
   }
   Expr product(const Dims& factors);
   /// A size that depends on contents. Either bound may be unknown.
   Expr opaque(Operand low, Operand high);
+  /// The same, with a cause of its own.
+  Expr opaque(CauseId cause, Expr low, Expr high);
+  /// For a container's member, or an output that Output::set() is to take whole.
+  const InferredValue* make_value(const TypeNode* type, const Contents* contents, CauseId cause = none);
 
   // Axes.
   /// Checks an axis of a tensor of this rank, and counts it from the front.
@@ -215,7 +224,10 @@ class Context {
   void require_at_least(Operand size, Operand least, std::string_view what);
   void require_at_most(Operand size, Operand most, std::string_view what);
   /// Requires one of the relations. `expected` is the error's whole text.
-  void require(std::initializer_list<Relation> alternatives, std::string_view expected);
+  void require(Clause alternatives, std::string_view expected);
+  void require(std::initializer_list<Relation> alternatives, std::string_view expected) {
+    require(Clause(alternatives), expected);
+  }
   /// Requires a positive divisor and no remainder.
   Expr divide_exactly(Operand size, Operand divisor, std::string_view what);
   Expr broadcast(Expr a, Expr b);
@@ -227,7 +239,7 @@ class Context {
 
   // Errors and causes.
   /// False after an error or after giving up.
-  bool usable() const { return state_ == State::usable && !engine_.stopped(); }
+  bool usable() const { return state_ == State::usable && !arena_.failed() && engine_failure_.ok(); }
   /// Starts an error: `op.fail() << "perm has " << n << " axes"`. The node and its inputs' shapes are added.
   Text& fail(Diagnostic::Kind kind = Diagnostic::Kind::malformed);
   /// An error unless `holds`. It returns `holds`.
@@ -237,12 +249,21 @@ class Context {
   /// blame(), and ignores what the rule does from here on.
   void give_up(Reason reason, std::string_view text);
 
-  // For control flow and the engine.
-  Engine& engine() const { return engine_; }
-  Algebra& algebra() const { return engine_.algebra; }
-  TypeTable& types() const { return engine_.types; }
+  /// A cause for one value that the rule makes. The text must outlive the arena.
+  CauseId add_cause(Reason reason, std::string_view text);
+  /// Says that the rule might do better once later nodes have required more. blame() does so for Reason::undecided.
+  void note_undecided();
+
+  // The surroundings.
+  Arena& arena() const { return arena_; }
+  Algebra& algebra() const { return algebra_; }
+  TypeTable& types() const;
+  const Options& options() const;
+  const ModelData& model() const;
   NodeId node_id() const { return node_id_; }
   const Row* row() const { return signature_.row; }
+  /// What the model declares for an output. Null if nothing, or if declarations do not count here.
+  const TypeRecord* declared_output(int64_t index);
   /// A required graph attribute; `none` after an error or after giving up.
   GraphId graph(std::string_view name);
   /// A subgraph's value or a container's member, to be read as an input is. Errors blame this attribute.
@@ -254,6 +275,7 @@ class Context {
   std::span<const InferredValue* const> finish();
 
  private:
+  friend class Engine;
   friend class Input;
   friend class Output;
   enum class State : uint8_t { usable, given_up, failed };
@@ -273,6 +295,9 @@ class Context {
   void report_error();
 
   Engine& engine_;
+  Arena& arena_;
+  Algebra& algebra_;
+  const Status& engine_failure_;
   const NodeRecord& node_;
   const Signature& signature_;
   NodeId node_id_;

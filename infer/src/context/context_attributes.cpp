@@ -1,6 +1,7 @@
 // Reading a node's attributes.
 #include "context/context.hpp"
 #include "context/reals.hpp"
+#include "engine/engine.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -17,13 +18,12 @@ DataType element_type_of(AttributeKind kind) {
 }  // namespace
 
 const AttributeRecord* Context::find_given(std::string_view name, bool& is_reference) const {
-  const ModelData& model = engine_.model;
-  for (const AttributeId id : model.attributes_of(node_)) {
-    if (!same_text(model.attributes[id].name, name)) continue;
+  for (const AttributeId id : model().attributes_of(node_)) {
+    if (!same_text(model().attributes[id].name, name)) continue;
     const AttributeId resolved = engine_.resolve(id);
     if (resolved == none || !(signature_.reads_any_attribute || signature_.attribute(name))) return nullptr;
     is_reference = resolved != id;
-    return &model.attributes[resolved];
+    return &model().attributes[resolved];
   }
   return nullptr;
 }
@@ -68,7 +68,7 @@ int64_t Context::positive(std::string_view name) {
 }
 
 Integers Context::integers(std::string_view name) {
-  return Integers(engine_.arena, attribute(name, AttributeKind::integers).integers());
+  return Integers(arena_, attribute(name, AttributeKind::integers).integers());
 }
 
 Dims Context::sizes(std::string_view name, int64_t least) {
@@ -148,13 +148,13 @@ Input Context::attribute_tensor(std::string_view name) {
   if (dtype == DataType::unknown) result.fail() << "is of type " << name_of(found->kind) << ", but must hold numbers";
   const bool is_single = found->kind >= AttributeKind::real && found->kind <= AttributeKind::string;
   const auto count = static_cast<int64_t>(found->count);
-  Vec<Element> elements(engine_.arena);
+  Vec<Element> elements(arena_);
   if (count <= most_read_elements) {
     for (const int64_t value : found->integers()) elements.push_back({constant(value)});
     for (const float value : found->reals()) elements.push_back(real_constant(*this, value));
   }
   const Contents* contents =
-      elements.empty() ? nullptr : engine_.arena.make<Contents>(nullptr, none, engine_.arena.copy(elements.view()));
+      elements.empty() ? nullptr : arena_.make<Contents>(nullptr, none, arena_.copy(elements.view()));
   result.value_ = engine_.make_value(types().tensor(dtype, (is_single ? dims() : dims({count})).view()), contents);
   return result;
 }

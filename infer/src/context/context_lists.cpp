@@ -4,13 +4,13 @@
 namespace symshape::detail {
 
 Dims Context::dims(std::initializer_list<Operand> items) {
-  Dims result(engine_.arena);
+  Dims result(arena_);
   for (const Operand item : items) result.push_back(algebra().expr(item));
   return result;
 }
 
 Dims Context::repeat(Operand item, int64_t count) {
-  Dims result(engine_.arena);
+  Dims result(arena_);
   if (count > most_read_elements) give_up(Reason::limit, "a list of sizes is past the limit on its length");
   if (count <= most_read_elements) result.resize(count, algebra().expr(item));
   return result;

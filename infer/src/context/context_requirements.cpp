@@ -1,13 +1,8 @@
 // What rules demand of sizes: equality, bounds, divisibility and broadcasting.
 #include "context/context.hpp"
+#include "engine/engine.hpp"
 
 namespace symshape::detail {
-namespace {
-
-// An assumption is compared with this many of the latest ones, so that listing them stays linear.
-constexpr size_t assumptions_compared = 16;
-
-}  // namespace
 
 bool Context::try_require(Clause alternatives) {
   for (const Relation& relation : alternatives) {
@@ -16,7 +11,7 @@ bool Context::try_require(Clause alternatives) {
   return !usable() || engine_.require(node_id_, alternatives);
 }
 
-void Context::require(std::initializer_list<Relation> alternatives, std::string_view expected) {
+void Context::require(Clause alternatives, std::string_view expected) {
   if (!try_require(alternatives)) fail(Diagnostic::Kind::sizes) << expected;
 }
 
@@ -93,13 +88,8 @@ Expr Context::broadcast(Expr a, Expr b) {
 
   const Relation cases[] = {equal(a, b), equal(a, 1), equal(b, 1)};
   if (proves(cases[0])) return merge(a, b, "dims");
-  if (engine_.options.auto_merge && usable() && !a.constant() && !b.constant()) {
-    const Lesson guess = algebra().assume(cases[0]);
-    if (guess.kind == Lesson::Kind::learned) {
-      engine_.findings.assumptions.push_back({Assumption::Kind::guess, engine_.site_of(node_id_), guess.clause, {}});
-      return merge(a, b, "dims");
-    }
-  }
+  const bool may_guess = options().auto_merge && usable() && !a.constant() && !b.constant();
+  if (may_guess && engine_.assume(Assumption::Kind::guess, node_id_, {cases, 1})) return merge(a, b, "dims");
   if (!try_require(cases))
     fail(Diagnostic::Kind::sizes) << "dims " << engine_.polished(a) << " and " << engine_.polished(b)
                                   << " do not broadcast";
@@ -107,6 +97,8 @@ Expr Context::broadcast(Expr a, Expr b) {
   const auto wins = [&](Expr winner, Expr loser) { return proves(unequal(winner, 1)) || proves(equal(loser, 1)); };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
   if (wins(b, a)) return b;
+  // Either may be 1, so the larger wins: (1, 5) gives 5*1. But 0 beats 1, and (0, 1) gives 1*0. Where neither can be 0,
+  // the second factor is 1 and goes.
   return max(a, b) * min(min(a, b), 1);
 }
 
@@ -136,12 +128,8 @@ void Context::assume(Assumption::Kind kind, Relation claim) {
   if (!usable() || !claim.value.known()) return;
   // A bound of this kind is seldom provable, and sizes large enough to refute it are not among the prover's samples.
   if (claim.kind == Relation::Kind::nonnegative && algebra().rough_interval(claim.value).low >= 0) return;
-  Vec<AssumptionRecord>& listed = engine_.findings.assumptions;
-  for (size_t back = 1; back <= listed.size() && back <= assumptions_compared; ++back) {
-    const AssumptionRecord& earlier = listed[listed.size() - back];
-    if (earlier.kind == kind && earlier.clause.size() == 1 && earlier.clause[0] == claim) return;
-  }
-  listed.push_back({kind, engine_.site_of(node_id_), engine_.arena.copy(std::span(&claim, 1)), {}});
+  if (engine_.ledger.has_just_assumed(kind, claim)) return;
+  engine_.ledger.add_assumption(kind, engine_.site_of(node_id_), {&claim, 1});
 }
 
 }  // namespace symshape::detail

@@ -1,35 +1,24 @@
 // Reading an input's shape and contents.
 #include "context/context.hpp"
 #include "context/reals.hpp"
+#include "engine/engine.hpp"
 #include "symshape/detail/tensor_data.hpp"
 
 namespace symshape::detail {
 namespace {
 
 Status read_elements(Context& op, const TensorRecord& tensor, Vec<Element>& elements) {
-  Engine& engine = op.engine();
-  size_t count = 1;
-  for (const int64_t dim : tensor.dims) count *= static_cast<size_t>(dim);
-  if (is_real(tensor.dtype)) {
-    Vec<double> numbers(engine.arena);
-    if (!numbers.resize(count)) return engine.arena.status();
-    const Status status = read_reals(engine.model, tensor, engine.arena, numbers);
-    for (const double number : numbers) elements.push_back(real_constant(op, number));
-    return status;
-  }
-  Vec<int64_t> numbers(engine.arena);
-  if (!numbers.resize(count)) return engine.arena.status();
-  const Status status = read_integers(engine.model, tensor, engine.arena, numbers);
-  for (const int64_t number : numbers) {
-    const Expr value = op.constant(tensor.dtype == DataType::boolean ? number != 0 : number);
-    const bool has_wrapped = number < 0 && tensor.dtype == DataType::uint64;
-    elements.push_back({has_wrapped ? value - op.constant(INT64_MIN) * 2 : value});
-  }
+  Arena& arena = op.arena();
+  if (!is_real(tensor.dtype)) return read_integer_elements(op.model(), tensor, op.algebra(), elements);
+  Vec<double> numbers(arena);
+  if (!numbers.resize(small_element_count(tensor))) return arena.status();
+  const Status status = read_reals(op.model(), tensor, arena, numbers);
+  for (const double number : numbers) elements.push_back(real_constant(op, number));
   return status;
 }
 
 void read_constant(Context& op, const Contents& contents) {
-  Engine& engine = op.engine();
+  Engine& engine = Engine::of(op);
   Vec<Element> elements(engine.arena);
   const Status status = read_elements(op, *contents.unread, elements);
   contents.unread = nullptr;
@@ -65,7 +54,7 @@ int64_t Input::rank() const {
 
 Dims Input::dims() const {
   rank();
-  Dims result(op_->engine().arena, type().dims);
+  Dims result(op_->arena(), type().dims);
   for (Expr& dim : result) dim = op_->algebra().simplify(dim);
   return result;
 }
@@ -129,7 +118,7 @@ std::span<const Element> Input::stored_elements() const {
 }
 
 Elements Input::elements() const {
-  Elements result(op_->engine().arena, stored_elements());
+  Elements result(op_->arena(), stored_elements());
   if (result.empty() && is_usable_tensor()) {
     const int64_t length = constant_count();
     if (length < 0 && count().constant()) op_->blame(Reason::limit, "an operand is past the limit on elements");
@@ -156,7 +145,7 @@ Element Input::element() const {
   if (length.is(1)) return elements()[0];
   const Relation is_single = equal(length, 1);
   if (!op_->try_require({&is_single, 1}))
-    fail(Diagnostic::Kind::sizes) << "has " << op_->engine().polished(length) << " elements, but must have 1";
+    fail(Diagnostic::Kind::sizes) << "has " << op_->engine_.polished(length) << " elements, but must have 1";
   if (constant_count() == 1) return elements()[0];
   if (op_->unknown_operand_ < 0) op_->unknown_operand_ = index_;
   return uniform();

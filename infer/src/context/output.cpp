@@ -1,11 +1,12 @@
 // Writing an output's type and contents.
 #include "context/context.hpp"
+#include "engine/engine.hpp"
 
 namespace symshape::detail {
 
 Output::operator bool() const {
   return index_ >= 0 && std::cmp_less(index_, op_->drafts_.size()) &&
-         op_->engine().model.outputs_of(op_->node_)[static_cast<size_t>(index_)] != none;
+         op_->engine_.model.outputs_of(op_->node_)[static_cast<size_t>(index_)] != none;
 }
 
 Output::Draft* Output::draft() const {
@@ -20,7 +21,7 @@ void Output::set_dtype(DataType dtype) const {
 
 void Output::set_shape(const Dims& dims) const {
   if (!draft()) return;
-  if (dims.size() > op_->engine().options.limits.rank) op_->give_up(Reason::limit, "its rank is past the limit");
+  if (dims.size() > op_->options().limits.rank) op_->give_up(Reason::limit, "its rank is past the limit");
   for (const Expr dim : dims) op_->require_valid_dim(dim);
   if (Draft* out = draft()) {
     out->shape = op_->types().tensor(out->dtype, dims.view());
@@ -56,13 +57,13 @@ bool Output::is_small() const {
 }
 
 void Output::set_contents(const Contents& contents) const {
-  if (Draft* out = draft()) out->contents = op_->engine().arena.make<Contents>(contents);
+  if (Draft* out = draft()) out->contents = op_->arena().make<Contents>(contents);
 }
 
 void Output::set_elements(const Elements& elements) const {
   for (const Element element : elements) {
     if (!element.known() || !draft()) continue;
-    set_contents({.elements = op_->engine().arena.copy(elements.view())});
+    set_contents({.elements = op_->arena().copy(elements.view())});
     return;
   }
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t most_premises = 12;
 
-Element stored(Context& op, const Real& real) { return {{}, op.engine().arena.make<Real>(real)}; }
+Element stored(Context& op, const Real& real) { return {{}, op.arena().make<Real>(real)}; }
 
 Element lost_to_rounding(Context& op) {
   op.blame(Reason::inexact_float, "depends on how floating-point arithmetic on a size rounds");
@@ -45,7 +45,7 @@ Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Cla
   if (range.low >= bound || range.high <= -bound || ((may_be_large || may_be_small) && precision_of(dtype) < 24)) {
     return lost_to_rounding(op);
   }
-  Vec<Relation> premises(op.engine().arena, first);
+  Vec<Relation> premises(op.arena(), first);
   const auto add = [&](Relation premise) {
     if (!premises.contains(premise)) premises.push_back(premise);
   };
@@ -53,7 +53,7 @@ Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Cla
   if (may_be_large) add(at_most(result.numerator, bound - 1));
   if (may_be_small) add(at_least(result.numerator, 1 - bound));
   if (premises.size() > most_premises) return lost_to_rounding(op);
-  result.premises = op.engine().arena.copy(premises.view());
+  result.premises = op.arena().copy(premises.view());
   return stored(op, result);
 }
 

@@ -11,10 +11,11 @@ struct Branch {
   InferredValues results;
 };
 
-void take_branch(Context& op, const Subgraph& branch) {
-  const size_t errors = op.engine().findings.error_count;
+void take_branch(Context& op, const Subgraph& branch, const Subgraph& other) {
+  other.never_runs();
+  const size_t errors = Engine::of(op).ledger.error_count();
   if (!branch.run()) return;
-  if (op.engine().findings.error_count > errors) branch.give_up();
+  if (Engine::of(op).ledger.error_count() > errors) branch.give_up();
   for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(branch.output(i));
 }
 
@@ -29,14 +30,14 @@ void adopt_spellings(Context& op, InferredValues& results, const InferredValues&
       return dim != other && !op.algebra().mentions_since(other, first_inner) && op.proves(equal(dim, other)) ? other
                                                                                                               : dim;
     });
-    results[i] = op.engine().make_value(type, own->contents, own->cause);
+    results[i] = op.make_value(type, own->contents, own->cause);
   }
 }
 
 // False if no successful run takes the branch.
 bool try_branch(Context& op, Branch& branch, const InferredValues& others, SymbolId first_inner) {
   {
-    Scope scope(op.engine());
+    Scope scope(Engine::of(op));
     const bool is_reached = scope.assume(branch.condition);
     if (is_reached && !branch.graph.run()) return true;
     if (is_reached && !scope.failed()) {
@@ -53,27 +54,35 @@ bool try_branch(Context& op, Branch& branch, const InferredValues& others, Symbo
 }
 
 void if_node(Context& op) {
-  Engine& engine = op.engine();
+  Engine& engine = Engine::of(op);
   const Expr condition = control_value(op.input(0), DataType::boolean);
   const InferredValues nothing = op.list<const InferredValue*>();
   Branch yes{{op, "then_branch", 0, op.output_count()}, unequal(condition, 0), nothing};
   Branch no{{op, "else_branch", 0, op.output_count()}, equal(condition, 0), nothing};
   if (!op.usable()) return;
-  if (op.proves(yes.condition)) return take_branch(op, yes.graph);
+  if (op.proves(yes.condition)) return take_branch(op, yes.graph, no.graph);
 
   const auto first_inner = static_cast<SymbolId>(op.algebra().symbol_count());
-  const size_t first_requirement = engine.findings.requirements.size();
-  if (op.proves(no.condition) || !try_branch(op, yes, nothing, first_inner)) return take_branch(op, no.graph);
-  const size_t end_requirement = engine.findings.requirements.size();
+  const Ledger::Mark before_yes = engine.ledger.mark();
+  if (op.proves(no.condition) || !try_branch(op, yes, nothing, first_inner))
+    return take_branch(op, no.graph, yes.graph);
+  const Ledger::Mark after_yes = engine.ledger.mark();
+  const auto found_in_yes = [&] {
+    return engine.ledger.conditions_since(before_yes).first(after_yes.conditions - before_yes.conditions);
+  };
   if (!try_branch(op, no, yes.results, first_inner)) {
     // The first branch always runs after all, so its symbols have values outside it.
-    Scope::make_certain(engine, first_requirement, end_requirement, !condition.known());
+    if (!condition.known()) engine.ledger.remove_content_branch(before_yes, after_yes);
+    engine.recall(found_in_yes());
+    no.graph.never_runs();
     for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(yes.results[i]);
     return;
   }
   if (!op.usable()) return;
+  yes.graph.runs_only_if(yes.condition);
+  no.graph.runs_only_if(no.condition);
   if (Scope again(engine); again.assume(yes.condition)) {
-    again.recall(first_requirement, end_requirement);
+    engine.recall(found_in_yes());
     adopt_spellings(op, yes.results, no.results, first_inner);
   }
 

@@ -9,7 +9,7 @@ constexpr int most_condition_nodes = 32;
 class ConditionReader {
  public:
   ConditionReader(Context& op, const Recurrence& recurrence, TripBound& bound)
-      : op_(op), model_(op.engine().model), recurrence_(recurrence), bound_(bound) {}
+      : op_(op), model_(op.model()), recurrence_(recurrence), bound_(bound) {}
 
   // The loop goes on only while this value is `wanted`.
   void read(ValueId id, bool wanted) {
@@ -26,7 +26,7 @@ class ConditionReader {
   }
 
  private:
-  Input view(ValueId id) const { return op_.view(id == none ? nullptr : op_.engine().values[id]); }
+  Input view(ValueId id) const { return op_.view(id == none ? nullptr : Engine::of(op_).values[id]); }
 
   Expr number(ValueId id) const {
     const Input value = view(id);

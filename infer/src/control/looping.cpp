@@ -37,21 +37,19 @@ InferredValues required_inputs(Context& op, int64_t first, int64_t end) {
 // The tensor with more dims, from this axis of the result on.
 const InferredValue* stacked(Context& op, const InferredValue* slice, int64_t axis, const Dims& more) {
   if (!slice->type->has_rank) return slice;
-  const Dims dims(op.engine().arena, slice->type->dims);
+  const Dims dims(op.arena(), slice->type->dims);
   const int64_t place = op.axis(axis, dims.size() + 1);
-  if (dims.size() + more.size() > op.engine().options.limits.rank)
-    op.give_up(Reason::limit, "its rank is past the limit");
+  if (dims.size() + more.size() > op.options().limits.rank) op.give_up(Reason::limit, "its rank is past the limit");
   const TypeNode* type =
       op.types().tensor(slice->type->dtype, (dims.slice(0, place) + more + dims.slice(place)).view());
-  return op.engine().make_value(type, nullptr, slice->cause);
+  return op.make_value(type, nullptr, slice->cause);
 }
 
 // What a body that has an error gives for a scan output.
 const InferredValue* failed_slice(Context& op, const InferredValue* slice) {
-  const CauseId cause = op.engine().add_cause(Reason::error, op.node_id(), "its subgraph has an error");
+  const CauseId cause = op.add_cause(Reason::error, "its subgraph has an error");
   const DataType dtype = op.view(slice).dtype();
-  return op.engine().make_value(dtype == DataType::unknown ? &unknown_type : op.types().unranked(dtype), nullptr,
-                                cause);
+  return op.make_value(dtype == DataType::unknown ? &unknown_type : op.types().unranked(dtype), nullptr, cause);
 }
 
 class LoopRule {
@@ -74,6 +72,7 @@ class LoopRule {
     if (!op_.usable()) return;
 
     const Expr trips = fate == BodyFate::may_run ? count_trips() : op_.constant(0);
+    body_.runs_only_if(at_least(trips, 1));
     if (fate == BodyFate::may_run) recurrence_.conclude(trips);
     for (int64_t i = 0; i < op_.output_count() && op_.usable(); ++i) {
       if (i < initial_.size()) {
@@ -92,7 +91,7 @@ class LoopRule {
 
   // The body gets the iteration number and the condition as scalars, or as vectors where it asks for those.
   void set_control_input(int64_t index, DataType dtype, Expr value) {
-    const TypeRecord* declared = op_.engine().model.values[body_.input_id(index)].declared;
+    const TypeRecord* declared = op_.model().values[body_.input_id(index)].declared;
     const bool is_declared = declared && declared->has_rank;
     const size_t rank = is_declared ? declared->dims.size() : index == 1 ? op_.input(1).type().dims.size() : 0;
     const Dims dims = op_.repeat(1, rank > 0 ? 1 : 0);
@@ -103,7 +102,7 @@ class LoopRule {
 
   BodyFate solve(Expr most, bool reads_condition) {
     const bool is_certain = must_run();
-    Scope scope(op_.engine());
+    Scope scope(Engine::of(op_));
     const bool may_run = scope.assume(at_least(limit_, 1)) && scope.assume(unequal(starts_, 0));
     set_control_input(0, DataType::int64, recurrence_.start(scope, may_run ? most : op_.constant(1)));
     set_control_input(1, DataType::boolean, op_.constant(1));
@@ -127,11 +126,12 @@ class LoopRule {
     }
     const Expr count = given.count();
     const Relation is_single = equal(count, 1);
-    if (op_.engine().require(op_.node_id(), {&is_single, 1})) return true;
-    Text text(op_.engine().arena);
-    describe_node(text, op_.engine().model, op_.node_id());
-    op_.engine().add_error(Diagnostic::Kind::sizes, op_.node_id(),
-                           text << ": its body's condition has " << count << " elements, but must have 1");
+    Engine& engine = Engine::of(op_);
+    if (engine.require(op_.node_id(), {&is_single, 1})) return true;
+    Text text(op_.arena());
+    describe_node(text, op_.model(), op_.node_id())
+        << ": its body's condition has " << count << " elements, but must have 1";
+    engine.ledger.add_error(Diagnostic::Kind::sizes, engine.site_of(op_.node_id()), text);
     return false;
   }
 
@@ -148,21 +148,19 @@ class LoopRule {
     const Expr count =
         runs.known() && bound_.most.known() ? algebra.select(runs, bound_.most, op_.constant(0)) : Expr();
     if (bound_.is_exact && count.known()) return count;
-    return opaque_size(op_, cause_of_trips(), runs, count.known() ? count : max(bound_.most, 0));
+    return op_.opaque(cause_of_trips(), runs, count.known() ? count : max(bound_.most, 0));
   }
 
   CauseId cause_of_trips() const {
     const InferredValue* source = !limit_.known()    ? op_.input(0).value()
                                   : !starts_.known() ? op_.input(1).value()
                                                      : body_.output(0);
-    Findings& findings = op_.engine().findings;
-    const Reason reason =
-        source->cause < findings.causes.size() ? findings.causes[source->cause].reason : Reason::contents;
+    const Vec<Cause>& causes = Engine::of(op_).causes;
+    const Reason reason = source->cause < causes.size() ? causes[source->cause].reason : Reason::contents;
     if (reason != Reason::contents && reason != Reason::control_flow) return source->cause;
-    return op_.engine().add_cause(Reason::contents, op_.node_id(),
-                                  limit_.known()
-                                      ? "the number of iterations depends on the loop's condition"
-                                      : "the number of iterations depends on the contents of the trip count");
+    return op_.add_cause(Reason::contents, limit_.known()
+                                               ? "the number of iterations depends on the loop's condition"
+                                               : "the number of iterations depends on the contents of the trip count");
   }
 
   Context& op_;
@@ -187,12 +185,12 @@ const InferredValue* unstacked(Context& op, const InferredValue* whole, int64_t 
                                std::string_view what) {
   const Input tensor = op.view(whole);
   if (tensor.type().is_container()) op.fail(Diagnostic::Kind::type) << "its inputs must be tensors";
-  if (!tensor.has_rank()) return op.engine().make_value(whole->type, nullptr, whole->cause);
+  if (!tensor.has_rank()) return op.make_value(whole->type, nullptr, whole->cause);
   Dims dims = tensor.dims();
   const int64_t axis = op.axis(given_axis, dims.size());
   size = op.merge(size, dims[axis], what);
   dims.erase(axis);
-  return op.engine().make_value(op.types().tensor(tensor.dtype(), dims.view()), nullptr, cause_of_type(whole));
+  return op.make_value(op.types().tensor(tensor.dtype(), dims.view()), nullptr, cause_of_type(whole));
 }
 
 Integers scan_list(Context& op, std::string_view name, int64_t count) {
@@ -236,13 +234,14 @@ void scan_node(Context& op) {
   Recurrence recurrence(op, body, initial, 0, 0);
   BodyFate fate = BodyFate::may_run;
   {
-    Scope scope(op.engine());
+    Scope scope(Engine::of(op));
     const bool may_run = scope.assume(has_rows) && scope.assume(at_least(stops_early ? Expr() : length, 1));
     recurrence.start(scope, may_run ? length : op.constant(1));
     recurrence.solve(scope);
     fate = settle(op, body, scope, may_run, must_run);
   }
   if (fate == BodyFate::fails) op.require({negation(has_rows), equal(trips, 0)}, "its body has an error");
+  fate == BodyFate::may_run ? body.runs_only_if(at_least(trips, 1)) : body.never_runs();
   if (fate == BodyFate::may_run) recurrence.conclude(trips);
 
   const Dims front = is_batched ? op.dims({batch}) : op.dims();

@@ -26,10 +26,10 @@ Recurrence::Recurrence(Context& op, const Subgraph& body, const InferredValues& 
       initial_(initial),
       first_input_(first_input),
       first_output_(first_output),
-      own_nest_{HashTable<LoopHistory*>(op.engine().arena)},
+      own_nest_{HashTable<LoopHistory*>(op.arena())},
       states_(op.list<State>()),
-      requirements_(op.list<RequirementRecord>()) {
-  Engine& engine = op.engine();
+      requirements_(op.list<Condition>()) {
+  Engine& engine = Engine::of(op);
   if (!engine.loop_nest) {
     engine.loop_nest = &own_nest_;
     return;
@@ -44,7 +44,7 @@ Recurrence::Recurrence(Context& op, const Subgraph& body, const InferredValues& 
 }
 
 Recurrence::~Recurrence() {
-  if (op_.engine().loop_nest == &own_nest_) op_.engine().loop_nest = nullptr;
+  if (Engine::of(op_).loop_nest == &own_nest_) Engine::of(op_).loop_nest = nullptr;
 }
 
 bool Recurrence::is_hurried() const { return history_->passes >= careful_passes; }
@@ -60,15 +60,14 @@ Expr Recurrence::at(Expr expr, Operand iteration) const {
 
 CauseId Recurrence::cause_of_change() {
   if (cause_of_change_ == none) {
-    cause_of_change_ =
-        op_.engine().add_cause(Reason::control_flow, op_.node_id(), "changes from one iteration to the next");
+    cause_of_change_ = op_.add_cause(Reason::control_flow, "changes from one iteration to the next");
   }
   return cause_of_change_;
 }
 
 Expr Recurrence::start(const Scope& scope, Expr most_trips) {
   first_inner_ = scope.first_symbol();
-  iteration_ = opaque_size(op_, cause_of_change(), op_.constant(0), most_trips - 1);
+  iteration_ = op_.opaque(cause_of_change(), op_.constant(0), most_trips - 1);
   next_bit_ = 0;
   states_.resize(0);
   states_.resize(initial_.size());
@@ -81,7 +80,7 @@ void Recurrence::reset(State& state, const InferredValue* initial) {
   state.initial = initial;
   state.form = initial->type;
   state.cause = cause_of_type(initial);
-  state.numbers = op_.engine().arena.make_array<Number>(numbers.view().size());
+  state.numbers = op_.arena().make_array<Number>(numbers.view().size());
   int64_t place = 0;
   for (Number& number : state.numbers) {
     const Expr value = numbers[place];
@@ -92,7 +91,7 @@ void Recurrence::reset(State& state, const InferredValue* initial) {
 }
 
 void Recurrence::solve(const Scope& scope) {
-  Engine& engine = op_.engine();
+  Engine& engine = Engine::of(op_);
   for (uint32_t passes = 1;; ++passes) {
     for (int64_t i = 0; i < states_.size(); ++i) {
       State& state = states_[i];
@@ -116,7 +115,7 @@ void Recurrence::solve(const Scope& scope) {
   }
 
   requirements_.resize(0);
-  for (const RequirementRecord& record : engine.findings.requirements.view().subspan(scope.first_requirement())) {
+  for (const Condition& record : scope.conditions()) {
     bool varies = false;
     for (const Relation& relation : record.clause) varies = varies || !is_invariant(relation.value);
     if (varies && scope.binds_outside(record) && requirements_.size() < most_restated_requirements) {
@@ -140,8 +139,7 @@ bool Recurrence::advance(State& state, const InferredValue* result) {
   if (innermost(*state.form).has_rank && !innermost(*form).has_rank) {
     holds = false;
     if (innermost(*next->type).has_rank) {
-      state.cause =
-          op_.engine().add_cause(Reason::undecided, op_.node_id(), "its rank changes from one iteration to the next");
+      state.cause = op_.add_cause(Reason::undecided, "its rank changes from one iteration to the next");
     }
   }
   state.form = form;
@@ -182,7 +180,7 @@ void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
   }
   const bool is_guessed = guess.known() && !is_invariant(guess);
   number.stage = is_guessed ? Stage::formula : Stage::arbitrary;
-  number.current = is_guessed ? guess : has_symbol ? opaque_size(op_, cause_of_change(), {}, {}) : Expr();
+  number.current = is_guessed ? guess : has_symbol ? op_.opaque(cause_of_change(), {}, {}) : Expr();
 }
 
 Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
@@ -190,20 +188,20 @@ Expr Recurrence::at_moment(Expr expr, const Moment& moment) const {
   return at(expr, moment.iteration);
 }
 
-void Recurrence::restate(const RequirementRecord& record, const Moment& moment) {
-  Vec<Relation> clause(op_.engine().arena);
+void Recurrence::restate(const Condition& record, const Moment& moment) {
+  Vec<Relation> clause(op_.arena());
   for (const Relation& relation : record.clause) {
     const Expr value = at_moment(relation.value, moment);
     if (!value.known()) return;
     clause.push_back({value, relation.kind});
   }
-  if (!moment.iteration.is_closed() || !op_.usable() || op_.engine().require(record.node, clause)) return;
+  if (!moment.iteration.is_closed() || !op_.usable() || Engine::of(op_).require(record.node, clause)) return;
   describe_node(op_.fail(Diagnostic::Kind::sizes) << "in iteration " << moment.iteration << ", the sizes do not suit ",
-                op_.engine().model, record.node);
+                op_.model(), record.node);
 }
 
 void Recurrence::conclude(Expr trips) {
-  for (const RequirementRecord& record : requirements_) {
+  for (const Condition& record : requirements_) {
     for (const Expr iteration : {op_.constant(0), trips - 1}) restate(record, {iteration, {}});
   }
   if (const int64_t count = trips.constant().value_or(INT64_MAX); count <= most_unrolled_trips) unroll(count);
@@ -250,7 +248,7 @@ Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, Ca
   if (op_.proves(at_least(step, 0))) low = number.initial;
   if (op_.proves(at_most(step, 0))) high = number.initial;
   if (!high.known()) high = number.initial + algebra_.upper_bound(step, first_inner_) * trips;
-  return opaque_size(op_, cause == none ? cause_of_change() : cause, low, high);
+  return op_.opaque(cause == none ? cause_of_change() : cause, low, high);
 }
 
 const InferredValue* Recurrence::final_state(int64_t index, Expr trips) {
@@ -278,14 +276,14 @@ const InferredValue* Recurrence::final_state(int64_t index, Expr trips) {
     const Expr chosen = holds_anyway ? last : algebra_.select(algebra_.indicator(at_least(trips, 1)), last, initial);
     const bool needs_symbol = last.known() && !chosen.known() && is_size(*form, numbers.size());
     if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
-    numbers.push_back(needs_symbol ? opaque_size(op_, cause_of_change(), {}, {}) : chosen);
+    numbers.push_back(needs_symbol ? op_.opaque(cause_of_change(), {}, {}) : chosen);
   }
   return as_returned(index, value_from_numbers(op_, numbers, form, state.cause));
 }
 
 const InferredValue* Recurrence::as_returned(int64_t index, const InferredValue* state) const {
   if (!is_unwrapped(*state->type, *body_.output(first_output_ + index)->type)) return state;
-  return op_.engine().make_value(state->type->element, nullptr, state->cause);
+  return op_.make_value(state->type->element, nullptr, state->cause);
 }
 
 const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr trips) {
@@ -299,9 +297,9 @@ const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr tri
     op_.require({at_most(trips, 1), equal(first, at(dim, trips - 1))}, "a scan output must keep its shape");
     if (first.known()) return first;
     const Expr high = op_.proves(at_least(trips, 1)) ? algebra_.upper_bound(dim, first_inner_) : Expr();
-    return opaque_size(op_, cause == none ? cause_of_change() : cause, {}, high);
+    return op_.opaque(cause == none ? cause_of_change() : cause, {}, high);
   });
-  return op_.engine().make_value(type, nullptr, cause);
+  return op_.make_value(type, nullptr, cause);
 }
 
 }  // namespace symshape::detail

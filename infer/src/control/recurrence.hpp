@@ -88,7 +88,7 @@ class Recurrence {
   /// With one trip at most, what holds for the first iteration needs no induction.
   bool runs_once() const { return is_invariant(iteration_); }
   Expr at_moment(Expr expr, const Moment& moment) const;
-  void restate(const RequirementRecord& record, const Moment& moment);
+  void restate(const Condition& record, const Moment& moment);
   void reset(State& state, const InferredValue* initial);
   bool advance(State& state, const InferredValue* result);
   void weaken(State& state, int64_t place, bool may_guess);
@@ -105,7 +105,7 @@ class Recurrence {
   LoopHistory spare_history_;  // the outermost loop's
   LoopHistory* history_ = &spare_history_;
   List<State> states_;
-  List<RequirementRecord> requirements_;  // of the last pass, over the iteration number
+  List<Condition> requirements_;  // of the last pass, over the iteration number
   Expr iteration_;
   SymbolId first_inner_ = 0;
   uint32_t next_bit_ = 0;

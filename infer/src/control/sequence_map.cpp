@@ -10,26 +10,25 @@ bool is_mapped(const Input& input) { return input.type().kind == TypeKind::seque
 
 // Infers the body for each member in turn. The results are by output, then by position.
 InferredValues map_each_member(Context& op, const Subgraph& body, int64_t count) {
-  Engine& engine = op.engine();
-  const size_t graphs = engine.inferred_graphs.size();
-  const size_t errors = engine.findings.error_count;
+  Engine& engine = Engine::of(op);
+  const Ledger::Mark start = engine.ledger.mark();
   InferredValues results = op.list<const InferredValue*>();
   results.resize(count * op.output_count());
   for (int64_t position = 0; position < count && op.usable(); ++position) {
     for (int64_t i = 0; i < op.input_count(); ++i) {
       if (is_mapped(op.input(i))) body.set_input(i, Sequence(op, i).at(op.constant(position)));
     }
-    if (body.run() && engine.findings.error_count > errors) body.give_up();
+    if (body.run() && engine.ledger.error_count() > start.errors) body.give_up();
     for (int64_t i = 0; i < op.output_count(); ++i) results[i * count + position] = body.output(i);
   }
-  engine.inferred_graphs.truncate(graphs);
+  engine.ledger.roll_back_graphs(start);
   return results;
 }
 
 // Infers the body once for all members. False if it has an error, so that the sequences must be empty.
 bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   const bool must_run = op.proves(at_least(length, 1));
-  Scope scope(op.engine());
+  Scope scope(Engine::of(op));
   const bool may_run = scope.assume(at_least(length, 1));
   const Sequence first(op, 0);
   const InferredValue* first_member = first.at(Expr());
@@ -41,13 +40,13 @@ bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   if (!op.usable()) return true;
 
   const Pieces cut = first.pieces() ? *first.pieces() : Pieces();
-  const Expr piece = cut.axis < 0 ? Expr() : Dims(op.engine().arena, first_member->type->dims)[cut.axis];
+  const Expr piece = cut.axis < 0 ? Expr() : Dims(op.arena(), first_member->type->dims)[cut.axis];
   for (int64_t i = 0; i < op.output_count(); ++i) {
     const InferredValue* result = body.output(i);
     Contents contents{.length = length};
     for (int64_t axis = 0; piece.known() && axis < std::ssize(result->type->dims); ++axis) {
       if (result->type->dims[static_cast<size_t>(axis)] != piece) continue;
-      contents.pieces = op.engine().arena.make<Pieces>(axis, cut.total, cut.each);
+      contents.pieces = op.arena().make<Pieces>(axis, cut.total, cut.each);
     }
     op.output(i).set(sequence_of(op, without_symbols_since(op, result->type, scope.first_symbol()), contents,
                                  cause_of_type(result)));
@@ -56,6 +55,7 @@ bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   const bool has_failed = scope.failed();
   if (has_failed || !may_run) scope.discard();
   if (has_failed && may_run) body.warn_of_failure(error);
+  has_failed || !may_run ? body.never_runs() : body.runs_only_if(at_least(length, 1));
   return !has_failed;
 }
 

@@ -12,7 +12,7 @@ ValueId value_at(std::span<const ValueId> ids, int64_t index) {
 Subgraph::Subgraph(Context& op, std::string_view attribute, int64_t input_count, int64_t output_count)
     : op_(op), attribute_(attribute), id_(op.graph(attribute)) {
   if (id_ == none) return;
-  const ModelData& model = op.engine().model;
+  const ModelData& model = op.model();
   inputs_ = model.graphs[id_].inputs;
   outputs_ = model.graphs[id_].outputs;
   // Old files list the initializers among the inputs too.
@@ -31,18 +31,18 @@ ValueId Subgraph::input_id(int64_t index) const { return value_at(inputs_, index
 ValueId Subgraph::output_id(int64_t index) const { return value_at(outputs_, index); }
 
 void Subgraph::set_input(int64_t index, const InferredValue* value) const {
-  if (input_id(index) != none) op_.engine().values[input_id(index)] = value ? value : &unknown_type.plain;
+  if (input_id(index) != none) Engine::of(op_).values[input_id(index)] = value ? value : &unknown_type.plain;
 }
 
 bool Subgraph::run() const {
-  if (op_.usable() && !op_.engine().run_nested(id_)) {
+  if (op_.usable() && !Engine::of(op_).run_nested(id_)) {
     op_.give_up(Reason::limit, "its subgraph is past the limit on nesting or on node visits");
   }
   return op_.usable();
 }
 
 const InferredValue* Subgraph::output(int64_t index) const {
-  const InferredValue* value = output_id(index) == none ? nullptr : op_.engine().values[output_id(index)];
+  const InferredValue* value = output_id(index) == none ? nullptr : Engine::of(op_).values[output_id(index)];
   return value ? value : &unknown_type.plain;
 }
 
@@ -55,15 +55,15 @@ InferredValues Subgraph::outputs() const {
 void Subgraph::give_up() const { op_.give_up(Reason::error, "its subgraph has an error"); }
 
 void Subgraph::warn_of_failure(std::string_view error) const {
-  Engine& engine = op_.engine();
+  Engine& engine = Engine::of(op_);
   const NodeId site = engine.site_of(op_.node_id());
-  for (const DiagnosticRecord& warning : engine.findings.warnings) {
+  for (const DiagnosticRecord& warning : engine.ledger.warnings()) {
     if (warning.node == site) return;
   }
   Text text(engine.arena);
   describe_node(text, engine.model, op_.node_id());
-  engine.add_warning(Diagnostic::Kind::subgraph, site,
-                     text << " fails whenever it runs '" << attribute_ << "': " << error);
+  engine.ledger.add_warning(Diagnostic::Kind::subgraph, site,
+                            text << " fails whenever it runs '" << attribute_ << "': " << error);
 }
 
 Expr control_value(const Input& input, DataType dtype) {

@@ -23,6 +23,10 @@ class Subgraph {
   const InferredValue* output(int64_t index) const;
   InferredValues outputs() const;
 
+  /// Records that the graph runs only where this holds.
+  void runs_only_if(Relation condition) const { Engine::of(op_).note_entry_condition(id_, condition); }
+  void never_runs() const { runs_only_if(unequal(op_.constant(0), 0)); }
+
   /// Gives up on the node, since the graph always runs and has an error.
   void give_up() const;
   /// Tells the user that the results hold for runs which avoid the graph, because it has this error.

@@ -7,16 +7,14 @@ namespace {
 
 int64_t signed_index(size_t index) { return index <= INT32_MAX ? static_cast<int64_t>(index) : INT32_MAX; }
 
-std::span<const Expr> kept(detail::Context& op, const detail::Dims& dims) {
-  return op.engine().arena.copy(dims.view());
-}
+std::span<const Expr> kept(detail::Context& op, const detail::Dims& dims) { return op.arena().copy(dims.view()); }
 
 }  // namespace
 
-Node RuleContext::node() const { return {&context_.engine().model, context_.node_id()}; }
+Node RuleContext::node() const { return {&context_.model(), context_.node_id()}; }
 
 Attribute RuleContext::attribute(std::string_view name) const {
-  const detail::ModelData& model = context_.engine().model;
+  const detail::ModelData& model = context_.model();
   const detail::AttributeRecord* found = context_.find_attribute(name);
   return {&model, found ? static_cast<uint32_t>(found - model.attributes.data()) : detail::none};
 }
@@ -64,7 +62,7 @@ Expr RuleContext::broadcast(Operand a, Operand b) const {
 
 void RuleContext::set_output(size_t index, DataType dtype, std::span<const Expr> dims) const {
   set_output(index, dtype);
-  context_.output(signed_index(index)).set_shape(detail::Dims(context_.engine().arena, dims));
+  context_.output(signed_index(index)).set_shape(detail::Dims(context_.arena(), dims));
 }
 
 void RuleContext::set_output(size_t index, DataType dtype, std::initializer_list<Operand> dims) const {

@@ -1,8 +1,8 @@
 // Reads a rules file.
 #include "custom/rule_table.hpp"
 #include "custom/text_rule.hpp"
-#include "engine/input_symbols.hpp"
 #include "symshape/detail/data_type_names.hpp"
+#include "symshape/detail/formula_text.hpp"
 
 namespace symshape {
 namespace detail {

@@ -1,8 +1,8 @@
 #include "custom/text_rule.hpp"
 
 #include "custom/rule_table.hpp"
-#include "engine/input_symbols.hpp"
 #include "symshape/detail/data_type_names.hpp"
+#include "symshape/detail/formula_text.hpp"
 
 namespace symshape::detail {
 namespace {

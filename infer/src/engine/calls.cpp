@@ -28,7 +28,7 @@ AttributeId resolve_in(const ModelData& model, const Call* call, AttributeId id)
 AttributeId Engine::resolve(AttributeId attribute) const { return resolve_in(model, call, attribute); }
 
 void call_function(Context& op) {
-  Engine& engine = op.engine();
+  Engine& engine = Engine::of(op);
   const ModelData& model = engine.model;
   const Call call{op.node_id(), model.operators[model.nodes[op.node_id()].op].function, engine.call};
   const GraphId body_id = model.functions[call.function].body;

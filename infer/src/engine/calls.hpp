@@ -2,6 +2,7 @@
 #pragma once
 
 #include "context/context.hpp"
+#include "engine/engine.hpp"
 
 namespace symshape::detail {
 

@@ -26,7 +26,7 @@ class DeclarationReader {
     if (reading == Reading::no_sizes) return {};
     if (dim.size >= 0) return engine_.algebra.constant(dim.size);
     if (!is_named(dim)) return {};
-    const NamedSize* named = engine_.input_names.find(dim.name);
+    const NamedSize* named = engine_.results.input_names.find(dim.name);
     const Expr of_name = named ? named->size : Expr();
     if (is_identifier(dim.name) || (named && reading == Reading::names_first)) return of_name;
     if (const NamedSize* parsed = formulas_.find(dim.name)) return parsed->size;
@@ -34,7 +34,7 @@ class DeclarationReader {
     Text text(engine_.arena);
     text << '(' << dim.name << ')';
     Expr formula;
-    if (!parse_formula(engine_.algebra, text.view(), resolver_for(engine_.input_names), formula).ok())
+    if (!parse_formula(engine_.algebra, text.view(), resolver_for(engine_.results.input_names), formula).ok())
       formula = of_name;
     formulas_.add(dim.name, formula);
     return formula;
@@ -64,16 +64,16 @@ bool conflicts(Algebra& algebra, const TypeNode& declared, const TypeNode& infer
 }
 
 void list_assumption(Context& op, Assumption::Kind kind, ValueId value, const TypeNode& type, std::string_view source) {
-  Engine& engine = op.engine();
+  Engine& engine = Engine::of(op);
   Text text(engine.arena);
   text << abridged(engine.model.values[value].name) << " is " << type << ", " << source;
-  engine.findings.assumptions.push_back({kind, engine.site_of(op.node_id()), {}, text.keep()});
+  engine.ledger.add_assumption(kind, engine.site_of(op.node_id()), {}, text.keep());
 }
 
 }  // namespace
 
 void use_declarations(Context& op) {
-  Engine& engine = op.engine();
+  Engine& engine = Engine::of(op);
   const NodeRecord& node = engine.model.nodes[op.node_id()];
   op.make_unrepeatable();
   Text text(engine.arena);
@@ -82,15 +82,13 @@ void use_declarations(Context& op) {
   if (aten_name && aten_name->strings().size() == 1) text << ' ' << abridged(aten_name->strings()[0]);
   op.blame(Reason::no_rule, (text << " (opset " << op.opset() << ')').keep());
 
-  // A function's declarations cannot hold for every call, and replaced input shapes make the declared sizes stale.
-  const bool reads_declarations = engine.options.declared != Declared::ignore && !engine.call;
-  int64_t index = 0;
-  for (const ValueId id : engine.model.outputs_of(node)) {
-    const Output output = op.output(index++);
+  for (int64_t index = 0; index < op.output_count(); ++index) {
+    const Output output = op.output(index);
     if (!output) continue;
-    const TypeRecord* record = reads_declarations ? engine.model.values[id].declared : nullptr;
+    const ValueId id = engine.model.outputs_of(node)[static_cast<size_t>(index)];
+    // Replaced input shapes make the declared sizes stale.
     const TypeNode* type = &DeclarationReader(engine).type_of(
-        record, engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
+        op.declared_output(index), engine.options.input_shapes.empty() ? Reading::names_first : Reading::no_sizes);
     if (type != &unknown_type) list_assumption(op, Assumption::Kind::declaration, id, *type, "as declared");
 
     const TypeNode& first = op.input(0).type();
@@ -103,7 +101,7 @@ void use_declarations(Context& op) {
   }
 }
 
-bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
+bool report_conflicts(Engine& engine) {
   const ModelData& model = engine.model;
   struct Agreement {
     const TypeRecord* declared;
@@ -112,27 +110,29 @@ bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types) {
   HashTable<Agreement> agreed(engine.arena);
   DeclarationReader reader(engine);
   bool found = false;
-  for (size_t id = 0; id < types.size() && !engine.stopped(); ++id) {
+  for (ValueId id = 0; id < model.values.size() && !engine.stopped(); ++id) {
     const ValueRecord& value = model.values[id];
-    if (!value.declared || !types[id] || value.producer == none) continue;
-    const uint64_t hash = mix(mix(0, value.declared), types[id]);
+    const TypeNode* inferred = value.declared && value.producer != none ? engine.results.type_of(id) : nullptr;
+    if (!inferred) continue;
+    const uint64_t hash = mix(mix(0, value.declared), inferred);
     const auto is_same = [&](const Agreement& other) {
-      return other.declared == value.declared && other.inferred == types[id];
+      return other.declared == value.declared && other.inferred == inferred;
     };
     if (agreed.find(hash, is_same)) continue;
     const TypeNode& declared = reader.type_of(value.declared, Reading::names_first);
-    if (!conflicts(engine.algebra, declared, *types[id]) ||
-        !conflicts(engine.algebra, reader.type_of(value.declared, Reading::formulas_first), *types[id])) {
-      agreed.insert(hash, {value.declared, types[id]});
+    if (!conflicts(engine.algebra, declared, *inferred) ||
+        !conflicts(engine.algebra, reader.type_of(value.declared, Reading::formulas_first), *inferred)) {
+      agreed.insert(hash, {value.declared, inferred});
       continue;
     }
     found = true;
     const bool is_error = engine.options.declared == Declared::strict;
-    if ((is_error ? engine.findings.errors : engine.findings.warnings).size() >= Findings::most_diagnostics) break;
+    if ((is_error ? engine.ledger.errors() : engine.ledger.warnings()).size() >= Ledger::most_diagnostics) break;
     Text text(engine.arena);
-    text << '\'' << value.name << "' is declared as " << declared << ", but is " << *types[id];
+    text << '\'' << value.name << "' is declared as " << declared << ", but is " << *inferred;
     constexpr Diagnostic::Kind kind = Diagnostic::Kind::declaration;
-    is_error ? engine.add_error(kind, value.producer, text) : engine.add_warning(kind, value.producer, text);
+    is_error ? engine.ledger.add_error(kind, value.producer, text)
+             : engine.ledger.add_warning(kind, value.producer, text);
   }
   return found;
 }

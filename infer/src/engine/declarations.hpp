@@ -2,6 +2,7 @@
 #pragma once
 
 #include "context/context.hpp"
+#include "engine/engine.hpp"
 
 namespace symshape::detail {
 
@@ -9,6 +10,6 @@ namespace symshape::detail {
 void use_declarations(Context& op);
 
 /// Reports the declarations that differ from the final types, and returns whether there are any.
-bool report_conflicts(Engine& engine, std::span<const TypeNode* const> types);
+bool report_conflicts(Engine& engine);
 
 }  // namespace symshape::detail

@@ -25,30 +25,20 @@ uint64_t further_visits(const ModelData& model, const NodeRecord& node) {
   return items / 8;
 }
 
-Budgets budgets_from(const InferenceLimits& limits) {
-  Budgets budgets;
-  budgets.terms = limits.formula_terms;
-  budgets.weight = limits.formula_size;
-  return budgets;
-}
-
 }  // namespace
 
-Engine::Engine(const Memory& memory, const ModelData& model_data, const Options& given)
-    : arena(memory), model(model_data), options(given), algebra(arena, budgets_from(given.limits)) {}
+Engine& Engine::of(const Context& op) { return op.engine_; }
 
 Status Engine::run() {
   values.resize(model.values.size());
   dispatch_.resize(model.operators.size());
   if (!stopped()) abort(bind_inputs(*this));
   given_facts = algebra.mark();
-  const size_t given_assumptions = findings.assumptions.size();
+  results.has_built_in_rule.resize(model.operators.size());
+  const Ledger::Mark start = ledger.mark();
   if (!stopped()) run_pass();
-  if (!stopped() && findings.error_count == 0 && findings.requirements.size() > requirements_when_undecided_) {
-    // Guesses stay listed, since they are among the facts that the second pass starts from.
-    for (size_t i = findings.assumptions.size(); i-- > given_assumptions;) {
-      if (findings.assumptions[i].clause.empty()) findings.assumptions.erase(i);
-    }
+  if (!stopped() && ledger.error_count() == 0 && ledger.requirement_count() > requirements_when_undecided_) {
+    ledger.start_again(start);
     run_pass();
   }
   warn_of_new_opsets();
@@ -57,7 +47,6 @@ Status Engine::run() {
 
 void Engine::run_pass() {
   visits_left_ = options.limits.node_visits + visits_for_each_node * model.nodes.size();
-  inferred_graphs.clear();
   cache_.open_scope();
   run_graph(main_graph);
   cache_.close_scope();
@@ -78,7 +67,7 @@ bool Engine::run_nested(GraphId graph) {
 
 void Engine::run_graph(GraphId graph) {
   const GraphRecord& record = model.graphs[graph];
-  if (record.function == none) inferred_graphs.push_back(graph);
+  if (record.function == none) ledger.add_inferred_graph(graph);
   set_initializers(record);
   for (const NodeId node : record.nodes) {
     if (stopped()) return;
@@ -103,14 +92,14 @@ void Engine::run_node(NodeId id) {
   }
   NodeCache::Key key;
   const bool has_key = make_key(node, key);
-  const InferredValue* const* results = has_key ? cache_.find(key) : nullptr;
-  if (!results) {
+  const InferredValue* const* remembered = has_key ? cache_.find(key) : nullptr;
+  if (!remembered) {
     run_rule(id, has_key ? &key : nullptr);
     return;
   }
   for (const ValueId output : model.outputs_of(node)) {
-    if (output != none) values[output] = *results;
-    ++results;
+    if (output != none) values[output] = *remembered;
+    ++remembered;
   }
 }
 
@@ -134,7 +123,7 @@ bool Engine::make_key(const NodeRecord& node, NodeCache::Key& key) const {
 void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   const NodeRecord& node = model.nodes[id];
   const size_t symbols = algebra.symbol_count();
-  const size_t errors = findings.error_count;
+  const size_t errors = ledger.error_count();
 
   const Signature* signature = find_signature(node);
   Context op(*this, id, signature ? *signature : any_signature);
@@ -145,15 +134,15 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   } else {
     use_declarations(op);
   }
-  const std::span<const InferredValue* const> results = op.finish();
+  const std::span<const InferredValue* const> inferred = op.finish();
   if (stopped()) return;
 
   const std::span<const ValueId> outputs = model.outputs_of(node);
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i] != none) values[outputs[i]] = results[i];
+    if (outputs[i] != none) values[outputs[i]] = inferred[i];
   }
-  if (key && op.is_repeatable() && algebra.symbol_count() == symbols && findings.error_count == errors) {
-    cache_.remember(*key, results);
+  if (key && op.is_repeatable() && algebra.symbol_count() == symbols && ledger.error_count() == errors) {
+    cache_.remember(*key, inferred);
   }
 }
 
@@ -165,6 +154,7 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
     const bool is_own = op.function != none && op.domain != onnx_domain;
     const int64_t opset = op.opset > 0 || op.domain == onnx_domain ? op.opset : 1;
     dispatch = {registry_.find(op.domain, op.name, opset, !is_own), true};
+    results.has_built_in_rule[node.op] = dispatch.signature && !registry_.is_custom(op.domain, op.name, opset);
   }
   if (dispatch.signature || op.name != "ATen") return dispatch.signature;
   for (const AttributeId id : model.attributes_of(node)) {
@@ -183,7 +173,7 @@ void Engine::warn_of_new_opsets() {
     Text text(arena);
     text << "opset " << opset.version << " of " << (opset.domain.empty() ? "ai.onnx" : opset.domain)
          << " is newer than this release; the rules of opset " << newest << " were used";
-    add_warning(Diagnostic::Kind::opset, none, text);
+    ledger.add_warning(Diagnostic::Kind::opset, none, text);
   }
 }
 

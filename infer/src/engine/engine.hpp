@@ -1,33 +1,19 @@
-// The state of one inference, and the pass over a graph.
+// The pass over a graph, and its state, which lasts only while infer() runs.
 #pragma once
 
-#include "engine/findings.hpp"
+#include "engine/ledger.hpp"
 #include "engine/node_cache.hpp"
 #include "registry/registry.hpp"
+#include "results/results.hpp"
 #include "symshape/options.hpp"
-#include "values/contents.hpp"
 #include "values/describe.hpp"
 
 namespace symshape::detail {
 
-/// A name among the inputs' dims: a symbol, or the size that the caller fixed it to.
-struct NamedSize {
-  std::string_view name;
-  Expr size;
-};
-
-class NameTable {
- public:
-  explicit NameTable(Arena& arena) : table_(arena) {}
-
-  const NamedSize* find(std::string_view name) const {
-    return table_.find(hash_of_(name), [&](const NamedSize& other) { return same_text(other.name, name); });
-  }
-  void add(std::string_view name, Expr size = {}) { table_.insert(hash_of_(name), {name, size}); }
-
- private:
-  SeededHash hash_of_{this};
-  HashTable<NamedSize> table_;
+/// Where an opaque symbol was born.
+struct Origin {
+  NodeId node = none;
+  CauseId cause = none;
 };
 
 /// A call of a local function that is being inferred.
@@ -47,7 +33,10 @@ struct LoopNest;
 
 class Engine {
  public:
-  Engine(const Memory& memory, const ModelData& model_data, const Options& given);
+  /// It works in the arena and the algebra of the results, so that its formulas outlive it.
+  Engine(Results& filled, const Options& given) : results(filled), options(given) {}
+  /// For control flow, whose rules drive the engine. Other rules do not see this header.
+  static Engine& of(const Context& op);
 
   /// Infers the main graph. It fails on wrong options, an invalid model or a lack of memory; not on contradictions.
   Status run();
@@ -56,6 +45,9 @@ class Engine {
   bool may_enter(GraphId graph) const;
   /// Infers a subgraph or a function's body, whose inputs are set. False if that is past the limits.
   bool run_nested(GraphId graph);
+
+  /// Records that a subgraph of the current node runs only where the relation holds.
+  void note_entry_condition(GraphId graph, Relation relation);
 
   /// Ends inference with this failure.
   void abort(const Status& failure);
@@ -78,27 +70,32 @@ class Engine {
 
   /// False on a contradiction.
   bool require(NodeId node, Clause clause);
-  void add_error(Diagnostic::Kind kind, NodeId node, const Text& text);
-  void add_warning(Diagnostic::Kind kind, NodeId node, const Text& text);
+  /// Takes a claim for a fact, and lists it. False if it says nothing new, or contradicts the facts.
+  bool assume(Assumption::Kind kind, NodeId node, Clause claim);
+  /// Takes for facts again those of the requirements that bind on the current path.
+  void recall(std::span<const Condition> conditions);
   /// Asks for a second pass, if more is learned after this point.
   void note_undecided();
 
-  Arena arena;
-  const ModelData& model;
-  Options options;  // its views are valid only during run()
-  Algebra algebra;
-  TypeTable types{arena};
-  Findings findings{arena};
-  NameTable input_names{arena};
-  SymbolId input_symbol_count = 0;  // later symbols are opaque
-  Algebra::Mark given_facts;        // the caller's assumptions alone
+  Results& results;
+  Arena& arena = results.arena;
+  const ModelData& model = results.model;
+  Algebra& algebra = results.algebra;
+  TypeTable& types = results.types;
+  Options options;
+
+  Ledger ledger{arena};
+  Vec<Cause> causes{arena};
+  Vec<Origin> origins{arena};  // by SymbolId
+  Algebra::Mark given_facts;   // the caller's assumptions alone
 
   Vec<const InferredValue*> values{arena};  // by ValueId; null until inferred, and for a function's absent input
-  Vec<GraphId> inferred_graphs{arena};      // those whose values hold; trial passes are taken off again
+  uint32_t made_value_count = 0;            // see InferredValue::serial
   const Call* call = nullptr;
   LoopNest* loop_nest = nullptr;  // null outside all loops
 
  private:
+  friend class Context;
   friend class Scope;
 
   void run_pass();
@@ -113,8 +110,6 @@ class Engine {
   Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
   NodeCache cache_{arena};
-  Vec<Relation> skip_conditions_{arena};  // if one holds, the current node does not run
-  uint32_t conditional_ = 0;              // how many of its scopes run only if contents say so
   uint32_t depth_ = 0;
   uint64_t visits_left_ = 0;
   size_t requirements_when_undecided_ = SIZE_MAX;

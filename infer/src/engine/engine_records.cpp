@@ -1,4 +1,4 @@
-// The engine's bookkeeping: values, causes, symbols, requirements and diagnostics.
+// The engine's bookkeeping: values, causes, symbols and conditions.
 #include "engine/engine.hpp"
 
 namespace symshape::detail {
@@ -13,7 +13,8 @@ bool is_worth_reading(DataType dtype, std::span<const Expr> dims) {
 }  // namespace
 
 const InferredValue* Engine::make_value(const TypeNode* type, const Contents* contents, CauseId cause) {
-  const InferredValue* result = contents || cause != none ? arena.make<InferredValue>(type, contents, cause) : nullptr;
+  const InferredValue* result =
+      contents || cause != none ? arena.make<InferredValue>(type, contents, cause, made_value_count++) : nullptr;
   return result ? result : &type->plain;
 }
 
@@ -37,49 +38,52 @@ Expr Engine::polished(Expr dim) {
 }
 
 CauseId Engine::add_cause(Reason reason, NodeId node, std::string_view text) {
-  const auto id = static_cast<CauseId>(findings.causes.size());
-  return findings.causes.push_back({reason, site_of(node), text}) ? id : none;
+  const auto id = static_cast<CauseId>(causes.size());
+  return causes.push_back({reason, site_of(node), text}) ? id : none;
 }
 
 Expr Engine::add_opaque(Origin origin, Expr low, Expr high) {
   // Errors quote this name. The final one is given when it is known which symbols remain.
   Text name(arena);
-  name << "unknown_" << algebra.symbol_count() - input_symbol_count;
+  name << "unknown_" << algebra.symbol_count() - results.input_symbol_count;
   Interval range{0, INT64_MAX};
   if (const int64_t least = low.known() ? algebra.interval(low).low : 0; least > 0) range.low = least;
   if (high.known()) range.high = algebra.interval(high).high;
   // Crossed bounds mean that no run gets here, and then any range is right.
   if (range.high < range.low) return algebra.constant(range.low);
 
-  findings.origins.resize(algebra.symbol_count());
-  findings.origins.push_back({site_of(origin.node), origin.cause});
+  origins.resize(algebra.symbol_count());
+  origins.push_back({site_of(origin.node), origin.cause});
   return arena.failed() ? Expr() : algebra.add_symbol({name.keep(), SymbolKind::opaque, range, low, high});
 }
 
 bool Engine::require(NodeId node, Clause clause) {
   const Lesson lesson = algebra.assume(clause);
-  if (lesson.kind == Lesson::Kind::learned) {
-    Vec<Relation> whole(arena, skip_conditions_);
-    whole.append(lesson.clause);
-    findings.requirements.push_back({site_of(node), arena.copy(whole.view()), conditional_});
-  }
+  if (lesson.kind == Lesson::Kind::learned) ledger.add_requirement(site_of(node), lesson.clause);
   return lesson.kind != Lesson::Kind::contradiction;
 }
 
-void Engine::add_error(Diagnostic::Kind kind, NodeId node, const Text& text) {
-  ++findings.error_count;
-  if (findings.errors.size() < Findings::most_diagnostics)
-    findings.errors.push_back({kind, site_of(node), text.keep()});
+bool Engine::assume(Assumption::Kind kind, NodeId node, Clause claim) {
+  const Lesson lesson = algebra.assume(claim);
+  if (lesson.kind == Lesson::Kind::learned) ledger.add_assumption(kind, site_of(node), lesson.clause);
+  return lesson.kind == Lesson::Kind::learned;
 }
 
-void Engine::add_warning(Diagnostic::Kind kind, NodeId node, const Text& text) {
-  if (findings.warnings.size() < Findings::most_diagnostics) findings.warnings.push_back({kind, node, text.keep()});
+void Engine::recall(std::span<const Condition> conditions) {
+  for (const Condition& condition : conditions) {
+    const bool binds = condition.content_branches <= ledger.path().content_branches;
+    if (condition.is_requirement() && binds) algebra.assume(condition.clause);
+  }
+}
+
+void Engine::note_entry_condition(GraphId graph, Relation relation) {
+  // What a function's branches do differs from call to call.
+  if (graph != none && !call && relation.value.known()) ledger.add_entry_condition({graph, relation});
 }
 
 void Engine::note_undecided() {
-  if (requirements_when_undecided_ > findings.requirements.size()) {
-    requirements_when_undecided_ = findings.requirements.size();
-  }
+  if (requirements_when_undecided_ > ledger.requirement_count())
+    requirements_when_undecided_ = ledger.requirement_count();
 }
 
 NodeId Engine::site_of(NodeId node) const {

@@ -142,10 +142,10 @@ class InputBinder {
         return with_names(arena_, message << "no symbol is named '" << given.name << '\'', "symbols", names_);
       }
       if (given.size < 0) return {Code::invalid_argument, {"the size of '", given.name, "' is negative"}};
-      const NamedSize* earlier = engine_.input_names.find(given.name);
+      const NamedSize* earlier = engine_.results.input_names.find(given.name);
       if (earlier && !earlier->size.is(given.size))
         return {Code::invalid_argument, {"'", given.name, "' is given two sizes"}};
-      if (!earlier) engine_.input_names.add(arena_.copy(given.name), engine_.algebra.constant(given.size));
+      if (!earlier) engine_.results.input_names.add(arena_.copy(given.name), engine_.algebra.constant(given.size));
     }
     return {};
   }
@@ -163,7 +163,7 @@ class InputBinder {
     const int64_t default_high = options_.int_max;
     Text defaulted(arena_);
     for (size_t i = 0; i < names_.size(); ++i) {
-      if (engine_.input_names.find(names_[i])) continue;
+      if (engine_.results.input_names.find(names_[i])) continue;
       Interval range = ranges[i];
       if (range.low == INT64_MIN && range.high >= 1) {
         defaulted << (defaulted.empty() ? "" : ", ") << names_[i];
@@ -174,11 +174,11 @@ class InputBinder {
       if (range.high < range.low)
         return {Code::invalid_argument, {"the assumptions leave no size for '", names_[i], "'"}};
       if (range.high > options_.int_max) options_.int_max = range.high;
-      engine_.input_names.add(names_[i], engine_.algebra.add_symbol({names_[i], kinds_[i], range, {}, {}}));
+      engine_.results.input_names.add(names_[i], engine_.algebra.add_symbol({names_[i], kinds_[i], range, {}, {}}));
     }
-    engine_.input_symbol_count = static_cast<SymbolId>(engine_.algebra.symbol_count());
+    engine_.results.input_symbol_count = static_cast<SymbolId>(engine_.algebra.symbol_count());
     if (!defaulted.empty()) {
-      engine_.findings.assumptions.push_back({Assumption::Kind::range, none, {}, (defaulted << " >= 1").keep()});
+      engine_.ledger.add_assumption(Assumption::Kind::range, none, {}, (defaulted << " >= 1").keep());
     }
     return {};
   }
@@ -186,7 +186,7 @@ class InputBinder {
   Status assume_conditions() {
     for (const std::string_view condition : options_.assumptions) {
       Vec<Clause> clauses(arena_);
-      Status status = parse_condition(engine_.algebra, condition, resolver_for(engine_.input_names), clauses);
+      Status status = parse_condition(engine_.algebra, condition, resolver_for(engine_.results.input_names), clauses);
       if (!status.ok()) return status;
       std::string_view text = arena_.copy(condition);
       for (const Clause clause : clauses) {
@@ -195,7 +195,7 @@ class InputBinder {
                   {"the assumption '", condition, "' contradicts the other assumptions or sizes"}};
         }
         if (clauses.size() > 1) text = {};
-        engine_.findings.assumptions.push_back({Assumption::Kind::given, none, clause, text});
+        engine_.ledger.add_assumption(Assumption::Kind::given, none, clause, text);
       }
     }
     return {};
@@ -204,7 +204,7 @@ class InputBinder {
   Status set_types() {
     for (const GraphInput& input : inputs_) {
       const TypeNode* type = engine_.types.from_record(&input.type, [&](const DimRecord& dim, size_t, bool) {
-        const NamedSize* named = is_named(dim) ? engine_.input_names.find(dim.name) : nullptr;
+        const NamedSize* named = is_named(dim) ? engine_.results.input_names.find(dim.name) : nullptr;
         return dim.size >= 0 ? engine_.algebra.constant(dim.size) : named ? named->size : Expr();
       });
       const std::string_view fault = innermost(*type).dtype == DataType::unknown ? "the input declares no element type"

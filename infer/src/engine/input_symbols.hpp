@@ -9,9 +9,6 @@ namespace symshape::detail {
 /// Gives the main graph's inputs their types, and assumes the caller's conditions.
 Status bind_inputs(Engine& engine);
 
-/// Whether a dim's name is a real one, and not a placeholder.
-inline bool is_named(const DimRecord& dim) { return dim.size < 0 && !dim.name.empty() && dim.name != "?"; }
-
 /// Appends the name with `_` for whatever an identifier cannot hold.
 void append_identifier(Text& text, std::string_view name);
 

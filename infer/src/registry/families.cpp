@@ -22,7 +22,7 @@ std::span<const Family* const> families() {
       &looping_rules,
       &containers_rules,
       &sequence_map_rules,
-      &preview_rules,
+      &flex_attention_rules,
       &training_rules,
 #ifndef SYMSHAPE_NO_ML
       &ml_rules,

@@ -22,13 +22,13 @@ extern const Family branching_rules;
 extern const Family looping_rules;
 extern const Family containers_rules;
 extern const Family sequence_map_rules;
-extern const Family preview_rules;
-extern const Family training_rules;  // in preview.cpp
+extern const Family flex_attention_rules;
+extern const Family training_rules;
 
 // Left out with SYMSHAPE_NO_ML.
 extern const Family ml_rules;
 
-// Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft_other.cpp.
+// Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft/other.cpp.
 extern const Family microsoft_attention_rules;
 extern const Family microsoft_fused_rules;
 extern const Family microsoft_other_rules;

@@ -13,10 +13,14 @@ int64_t newest_opset(std::string_view domain) {
   return 0;
 }
 
+const Row* Registry::custom_row(std::string_view domain, std::string_view op, int64_t opset) const {
+  const RuleTable* table = custom_ ? custom_->table() : nullptr;
+  return table ? table->find(domain, op, opset < latest ? opset : latest) : nullptr;
+}
+
 const Signature* Registry::find(std::string_view domain, std::string_view op, int64_t opset, bool with_built_in) {
   if (opset > latest) opset = latest;
-  const RuleTable* table = custom_ ? custom_->table() : nullptr;
-  if (const Row* row = table ? table->find(domain, op, opset) : nullptr) return signature_of(*row);
+  if (const Row* row = custom_row(domain, op, opset)) return signature_of(*row);
   if (!with_built_in) return nullptr;
   for (const Family* family : families()) {
     if (!family->may_have(op) || !same_text(family->domain, domain)) continue;

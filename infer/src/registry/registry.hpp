@@ -13,8 +13,13 @@ class Registry {
 
   /// Null if there is no rule. The user's come first.
   const Signature* find(std::string_view domain, std::string_view op, int64_t opset, bool with_built_in = true);
+  /// Whether the rule that find() gives is the user's.
+  bool is_custom(std::string_view domain, std::string_view op, int64_t opset) const {
+    return custom_row(domain, op, opset) != nullptr;
+  }
 
  private:
+  const Row* custom_row(std::string_view domain, std::string_view op, int64_t opset) const;
   const Signature* signature_of(const Row& row);
 
   Arena& arena_;

@@ -37,6 +37,7 @@ struct Row {
 
 inline constexpr std::string_view onnx_domain;
 inline constexpr std::string_view ml_domain = "ai.onnx.ml";
+inline constexpr std::string_view training_domain = "ai.onnx.preview.training";
 inline constexpr std::string_view microsoft_domain = "com.microsoft";
 /// Its rows are named after the `operator` attribute of ATen nodes.
 inline constexpr std::string_view aten_domain = "org.pytorch.aten";

@@ -1,5 +1,4 @@
 // Decides which type each value gets in the written model.
-#include "engine/input_symbols.hpp"
 #include "results/results.hpp"
 #include "symshape/detail/encoder.hpp"
 
@@ -8,18 +7,18 @@ namespace {
 
 class Annotator {
  public:
-  Annotator(Results& results, Arena& scratch) : results_(results), model_(results.model), scratch_(scratch) {}
+  Annotator(const Results& results, Arena& scratch) : results_(results), model_(results.model), scratch_(scratch) {}
 
   template <typename Destination>
   Status write(Destination& destination) {
-    if (!results_.findings.errors.empty()) return results_.verdict();
+    if (const Status verdict = results_.verdict(); !verdict.ok()) return verdict;
     if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
       for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
       // An input with a default may be overridden by another shape, and what it declares is the model's interface.
       for (const ValueId id : model_.graphs[main_graph].inputs) {
         if (model_.values[id].initializer) type_of_value_[id] = Annotations::keep;
       }
-      if (results_.options.keep_output_names) keep_output_names();
+      if (results_.keeps_output_names) keep_output_names();
     }
     if (scratch_.failed()) return scratch_.status();
     if (results_.arena.failed()) return results_.arena.status();
@@ -28,7 +27,7 @@ class Annotator {
 
  private:
   uint32_t annotation_of(ValueId id) {
-    const TypeNode* type = results_.final_types[id];
+    const TypeNode* type = results_.type_of(id);
     const ValueRecord& value = model_.values[id];
     if (type && type->exact && value.producer != none) return index_of(*type);
     if (value.initializer && value.initializer->storage == TensorRecord::Storage::sparse) return Annotations::keep;
@@ -80,7 +79,7 @@ class Annotator {
     }
   }
 
-  Results& results_;
+  const Results& results_;
   const ModelData& model_;
   Arena& scratch_;
   Vec<TypeRecord> records_{scratch_};
@@ -91,12 +90,12 @@ class Annotator {
 
 }  // namespace
 
-Status write_annotated(Results& results, const Sink& sink) {
+Status write_annotated(const Results& results, const Sink& sink) {
   Arena scratch(results.arena.remaining());
   return Annotator(results, scratch).write(sink);
 }
 
-Status write_annotated(Results& results, Bytes& out) {
+Status write_annotated(const Results& results, Bytes& out) {
   Arena scratch(results.arena.remaining());
   return Annotator(results, scratch).write(out);
 }

@@ -12,16 +12,6 @@ std::span<const Expr> Type::dims() const { return node_ ? node_->dims : std::spa
 Type Type::element() const { return Type(node_ && node_->element != &detail::unknown_type ? node_->element : nullptr); }
 bool Type::is_exact() const { return node_ && node_->exact; }
 
-Result<Inference> infer(const Model& model, const Options& options) {
-  auto* results = detail::create<detail::Results>(model.data().arena.remaining(), model.data(), options);
-  if (!results) return detail::out_of_memory();
-  Inference inference(results);
-  if (const Status status = results->run(); !status.ok()) return status;
-  results->conclude();
-  if (results->arena.failed()) return results->arena.status();
-  return inference;
-}
-
 Inference::Inference(Inference&& other) noexcept : results_(std::exchange(other.results_, nullptr)) {}
 
 Inference& Inference::operator=(Inference&& other) noexcept {
@@ -34,8 +24,7 @@ Inference::~Inference() { detail::destroy(results_); }
 Status Inference::status() const { return results_->verdict(); }
 
 Type Inference::type_of(Value value) const {
-  const bool is_ours = value && value == Value(&results_->model, value.index());
-  const detail::TypeNode* type = is_ours ? results_->final_types[value.index()] : nullptr;
+  const detail::TypeNode* type = results_->has(value) ? results_->type_of(value.index()) : nullptr;
   return Type(type == &detail::unknown_type ? nullptr : type);
 }
 
@@ -52,6 +41,14 @@ std::string_view Inference::text_of(Type type) const {
     texts[node.id] = (text << node).keep();
   }
   return texts[node.id];
+}
+
+std::span<const Expr> Inference::elements_of(Value value) const {
+  return results_->has(value) ? results_->elements_of(value.index()) : std::span<const Expr>();
+}
+
+bool Inference::may_run(Graph graph) const {
+  return graph && graph == Graph(&results_->model, graph.index()) && results_->may_run(graph.index());
 }
 
 const Unknown* Inference::cause_of(Value value) const {

@@ -1,5 +1,5 @@
 // The requirements and assumptions, as users read them and as the evaluator checks them.
-#include "results/results.hpp"
+#include "results/conclude.hpp"
 #include "symshape/detail/formula_text.hpp"
 #include "symshape/detail/solved_form.hpp"
 
@@ -15,22 +15,20 @@ bool is_closed_clause(Clause clause) {
 
 class ConditionReporter {
  public:
-  explicit ConditionReporter(Results& results) : results_(results), arena_(results.arena), algebra_(results.algebra) {}
+  explicit ConditionReporter(Engine& engine) : engine_(engine) {}
 
   void report() {
-    const Findings& findings = results_.findings;
     Group float_bounds(arena_);
-    for (const AssumptionRecord& record : findings.assumptions) {
-      if (record.kind != Assumption::Kind::exact_float) continue;
-      const Relation bound{algebra_.polish(record.clause[0].value), record.clause[0].kind};
-      if (algebra_.interval(bound.value).low < 0) float_bounds.add(arena_.copy(std::span(&bound, 1)), record.node);
+    for (const Condition& condition : conditions_) {
+      if (condition.assumed_as == Assumption::Kind::exact_float) add_float_bound(float_bounds, condition);
     }
 
-    algebra_.roll_back(results_.given_facts);
+    algebra_.roll_back(engine_.given_facts);
     list_assumptions();
     list_requirements();
     for (const SolvedClause& solved : float_bounds.solve(algebra_)) {
-      list_assumption({Assumption::Kind::exact_float, float_bounds.nodes[solved.sources[0]], solved.clause, {}});
+      const Node node(&results_.model, float_bounds.nodes[solved.sources[0]]);
+      list_assumption({Assumption::Kind::exact_float, text_of(solved.clause), node}, solved.clause);
     }
     // A clause may be solved into any number of lines, so only now do the reports stay where they are.
     for (const PendingCheck& check : checks_) {
@@ -69,26 +67,52 @@ class ConditionReporter {
     return text.keep();
   }
 
-  void list_assumption(const AssumptionRecord& record) {
-    const std::string_view text = record.text.empty() ? text_of(record.clause) : record.text;
-    if (!results_.assumptions.push_back({record.kind, text, Node(&results_.model, record.node)})) return;
-    if (record.clause.empty() || !is_closed_clause(record.clause)) return;
-    checks_.push_back({record.clause, false, results_.assumptions.size() - 1});
+  // Where a branch has no condition that can be checked, its bound is stated for all runs. That is stricter than need
+  // be, but such bounds never contradict each other, and an unchecked one would let a wrong size through.
+  void add_float_bound(Group& bounds, const Condition& condition) {
+    const Relation bound{algebra_.polish(condition.claim()[0].value), condition.claim()[0].kind};
+    if (algebra_.interval(bound.value).low >= 0) return;
+    Vec<Relation> clause(arena_);
+    for (const Relation& skip : condition.skip_conditions()) {
+      if (skip.value.is_closed() && !algebra_.proves(negation(skip))) clause.push_back(skip);
+    }
+    clause.push_back(bound);
+    bounds.add(arena_.copy(clause.view()), condition.node);
+  }
+
+  void list_assumption(Assumption assumption, Clause clause) {
+    if (!clause.empty()) assumption.alternatives = comparisons_of(algebra_, clause);
+    if (!results_.assumptions.push_back(assumption)) return;
+    if (clause.empty() || assumption.conditional || !is_closed_clause(clause)) return;
+    checks_.push_back({clause, false, results_.assumptions.size() - 1});
   }
 
   void list_assumptions() {
-    for (const AssumptionRecord& record : results_.findings.assumptions) {
-      if (record.kind == Assumption::Kind::exact_float) continue;
-      list_assumption(record);
-      if (record.kind == Assumption::Kind::guess && !record.clause.empty()) algebra_.assume(record.clause);
+    NameTable guesses(arena_);
+    for (const Condition& condition : conditions_) {
+      if (condition.is_requirement() || condition.assumed_as == Assumption::Kind::exact_float) continue;
+      const bool has_formula = is_closed_clause(condition.skip_conditions());
+      const Clause clause = has_formula ? condition.clause : condition.claim();
+      const Assumption assumption{*condition.assumed_as, condition.text.empty() ? text_of(clause) : condition.text,
+                                  Node(&results_.model, condition.node),
+                                  !clause.empty() && (condition.content_branches > 0 || !has_formula)};
+      if (assumption.kind == Assumption::Kind::guess && !clause.empty()) {
+        if (guesses.find(assumption.text)) continue;
+        if (!assumption.conditional) {
+          guesses.add(assumption.text);
+          algebra_.assume(clause);
+        }
+      }
+      list_assumption(assumption, clause);
     }
   }
 
   // One that involves an opaque symbol says nothing that a user could check.
   void list_requirements() {
     Group certain(arena_);
-    for (const RequirementRecord& record : results_.findings.requirements) {
-      if (!record.conditional && is_closed_clause(record.clause)) certain.add(record.clause, record.node);
+    for (const Condition& record : conditions_) {
+      if (record.is_requirement() && record.content_branches == 0 && is_closed_clause(record.clause))
+        certain.add(record.clause, record.node);
     }
     for (const SolvedClause& solved : certain.solve(algebra_)) {
       Vec<Node> nodes(arena_);
@@ -96,29 +120,34 @@ class ConditionReporter {
         const Node node(&results_.model, certain.nodes[source]);
         if (nodes.empty() || (nodes[0] != node && nodes.back() != node)) nodes.push_back(node);
       }
-      if (!results_.requirements.push_back({text_of(solved.clause), arena_.copy(nodes.view()), false})) return;
+      if (!results_.requirements.push_back(
+              {text_of(solved.clause), arena_.copy(nodes.view()), false, comparisons_of(algebra_, solved.clause)}))
+        return;
       checks_.push_back({solved.clause, true, results_.requirements.size() - 1});
     }
 
     NameTable listed(arena_);
-    for (const RequirementRecord& record : results_.findings.requirements) {
-      if (!record.conditional || !is_closed_clause(record.clause)) continue;
+    for (const Condition& record : conditions_) {
+      if (!record.is_requirement() || record.content_branches == 0 || !is_closed_clause(record.clause)) continue;
       const std::string_view text = text_of(record.clause);
       if (listed.find(text)) continue;
       listed.add(text);
       const Node node(&results_.model, record.node);
-      results_.requirements.push_back({text, arena_.copy(std::span(&node, 1)), true});
+      results_.requirements.push_back(
+          {text, arena_.copy(std::span(&node, 1)), true, comparisons_of(algebra_, record.clause)});
     }
   }
 
-  Results& results_;
-  Arena& arena_;
-  Algebra& algebra_;
+  Engine& engine_;
+  Results& results_ = engine_.results;
+  Arena& arena_ = engine_.arena;
+  Algebra& algebra_ = engine_.algebra;
+  std::span<const Condition> conditions_ = engine_.ledger.conditions();
   Vec<PendingCheck> checks_{arena_};
 };
 
 }  // namespace
 
-void report_conditions(Results& results) { ConditionReporter(results).report(); }
+void report_conditions(Engine& engine) { ConditionReporter(engine).report(); }
 
 }  // namespace symshape::detail

@@ -1,33 +1,38 @@
 // The opaque symbols that remain in the results: their names, their bounds and their causes.
 #include "engine/input_symbols.hpp"
-#include "results/results.hpp"
+#include "results/conclude.hpp"
 
 namespace symshape::detail {
 namespace {
 
 class UnknownReporter {
  public:
-  explicit UnknownReporter(Results& results) : results_(results), arena_(results.arena), algebra_(results.algebra) {}
+  explicit UnknownReporter(Engine& engine) : engine_(engine) {}
 
   void report() {
+    if (!results_.place_of_symbol.resize(algebra_.symbol_count(), none)) return;
     for (SymbolId id = 0; id < results_.input_symbol_count; ++id) {
       const SymbolRecord& record = algebra_.symbol(id);
       const Expr high = record.range.high == INT64_MAX ? Expr() : algebra_.constant(record.range.high);
-      results_.symbols.push_back(
-          {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
+      list(id, {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
     }
-    if (!unknown_of_cause_.resize(results_.findings.causes.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
+    if (!unknown_of_cause_.resize(engine_.causes.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
         !has_value_.resize(algebra_.symbol_count()) || !names_.resize(algebra_.symbol_count())) {
       return;
     }
-    for (ValueId id = 0; id < results_.final_types.size() && !arena_.failed(); ++id) {
-      const TypeNode* type = results_.final_types[id];
+    for (ValueId id = 0; id < results_.values.size() && !arena_.failed(); ++id) {
+      const TypeNode* type = results_.type_of(id);
       if (type && (!type->exact || type->is_container())) visit(id, *type);
     }
     for (size_t i = 0; i < used_.size() && !arena_.failed(); ++i) list_opaque(used_[i], i);
   }
 
  private:
+  void list(SymbolId id, const Symbol& symbol) {
+    if (results_.symbols.push_back(symbol))
+      results_.place_of_symbol[id] = static_cast<uint32_t>(results_.symbols.size() - 1);
+  }
+
   void visit(ValueId id, const TypeNode& type) {
     const TypeNode& tensor = innermost(type);
     Vec<SymbolId> symbols(arena_);
@@ -42,7 +47,7 @@ class UnknownReporter {
       if (!is_used_[symbol]) used_.push_back(symbol);
       is_used_[symbol] = true;
       if (!type.is_container() && results_.model.values[id].graph == main_graph) has_value_[symbol] = true;
-      const CauseId cause = results_.findings.origins[symbol].cause;
+      const CauseId cause = engine_.origins[symbol].cause;
       if (!causes.contains(cause)) causes.push_back(cause);
     }
     for (const CauseId cause : causes) count(id, cause, type.exact);
@@ -53,7 +58,7 @@ class UnknownReporter {
     if (cause >= unknown_of_cause_.size()) return;
     const ModelData& model = results_.model;
     if (unknown_of_cause_[cause] == none) {
-      const Cause& record = results_.findings.causes[cause];
+      const Cause& record = engine_.causes[cause];
       if (!results_.unknowns.push_back({record.reason, record.text, Node(&model, record.node), Value(&model, id), 0}))
         return;
       unknown_of_cause_[cause] = static_cast<uint32_t>(results_.unknowns.size() - 1);
@@ -65,7 +70,7 @@ class UnknownReporter {
 
   // A declared name goes to one symbol at most, so it never claims that two are equal.
   void adopt_declared_names(const TypeRecord* declared, const TypeNode& type) {
-    if (!declared || results_.options.declared == Declared::ignore) return;
+    if (!declared || engine_.options.declared == Declared::ignore) return;
     if (type.is_container()) {
       adopt_declared_names(declared->element, *type.element);
       return;
@@ -85,7 +90,7 @@ class UnknownReporter {
 
   std::string_view new_name(NodeId node, size_t number) {
     Text name(arena_);
-    append_identifier(name, results_.options.symbol_prefix);
+    append_identifier(name, engine_.options.symbol_prefix);
     if (name.empty() && node != none) {
       constexpr size_t longest = 32;
       for (const char c : slice(results_.model.operators[results_.model.nodes[node].op].name, 0, longest)) {
@@ -93,7 +98,7 @@ class UnknownReporter {
         append_identifier(name, {&lower, 1});
       }
     }
-    if (results_.options.symbol_prefix.empty()) name << '_';
+    if (engine_.options.symbol_prefix.empty()) name << '_';
     name << number;
     while (is_taken(name.view()) && !arena_.failed()) name << '_';
     const std::string_view kept = name.keep();
@@ -103,15 +108,15 @@ class UnknownReporter {
 
   // A requirement on one symbol can narrow the bounds of another, which no node then looks at again.
   void refuse_crossed_bounds(NodeId node, Expr low, Expr high) {
-    if (results_.findings.error_count > 0) return;
+    if (engine_.ledger.error_count() > 0) return;
     Text text(arena_);
     describe_node(text, results_.model, node);
-    results_.add_error(Diagnostic::Kind::sizes, node,
-                       text << " gives a size that must be at least " << low << ", but at most " << high);
+    engine_.ledger.add_error(Diagnostic::Kind::sizes, node,
+                             text << " gives a size that must be at least " << low << ", but at most " << high);
   }
 
   void list_opaque(SymbolId id, size_t number) {
-    const Origin origin = results_.findings.origins[id];
+    const Origin origin = engine_.origins[id];
     const std::string_view name = names_[id].empty() ? new_name(origin.node, number) : names_[id];
     algebra_.rename(id, name);
     const Expr symbol = algebra_.symbol_expr(id);
@@ -119,14 +124,14 @@ class UnknownReporter {
     const Expr high = algebra_.polish(algebra_.upper_bound(symbol));
     if (has_value_[id] && (low - high).constant() > 0) refuse_crossed_bounds(origin.node, low, high);
     const uint32_t cause = origin.cause < unknown_of_cause_.size() ? unknown_of_cause_[origin.cause] : none;
-    results_.symbols.push_back({name, symbol, low.known() ? low : algebra_.constant(0), high,
-                                cause == none ? nullptr : &results_.unknowns[cause],
-                                Node(&results_.model, origin.node)});
+    list(id, {name, symbol, low.known() ? low : algebra_.constant(0), high,
+              cause == none ? nullptr : &results_.unknowns[cause], Node(&results_.model, origin.node)});
   }
 
-  Results& results_;
-  Arena& arena_;
-  Algebra& algebra_;
+  Engine& engine_;
+  Results& results_ = engine_.results;
+  Arena& arena_ = engine_.arena;
+  Algebra& algebra_ = engine_.algebra;
   Vec<uint32_t> unknown_of_cause_{arena_};
   Vec<bool> is_used_{arena_};            // by SymbolId
   Vec<bool> has_value_{arena_};          // by SymbolId: in every run
@@ -137,6 +142,6 @@ class UnknownReporter {
 
 }  // namespace
 
-void report_unknowns(Results& results) { UnknownReporter(results).report(); }
+void report_unknowns(Engine& engine) { UnknownReporter(engine).report(); }
 
 }  // namespace symshape::detail

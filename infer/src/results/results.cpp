@@ -1,64 +1,69 @@
 #include "results/results.hpp"
 
-#include "engine/declarations.hpp"
-
 namespace symshape::detail {
 namespace {
 
-// Facts learned late improve early shapes. The inputs keep the names that the user knows them by.
-void polish_types(Results& results) {
-  const ModelData& model = results.model;
-  Vec<bool> is_inferred(results.arena);
-  Vec<const TypeNode*> polished(results.arena);
-  if (!is_inferred.resize(model.graphs.size()) || !polished.resize(results.types.size()) ||
-      !results.final_types.resize(model.values.size())) {
-    return;
+// A loop's iteration number, for one, has no name unless a dim mentions it.
+bool has_only_listed_symbols(const Results& results, Expr formula) {
+  if (formula.is_closed()) return true;
+  Vec<SymbolId> symbols(results.arena);
+  results.algebra.collect_symbols(formula, symbols);
+  for (const SymbolId id : symbols) {
+    if (!results.find_symbol(id)) return false;
   }
-  for (const GraphId graph : results.inferred_graphs) is_inferred[graph] = true;
-
-  for (size_t id = 0; id < model.values.size(); ++id) {
-    const ValueRecord& value = model.values[id];
-    if (!results.values[id] || !is_inferred[value.graph]) continue;
-    const TypeNode* type = results.values[id]->type;
-    if (value.producer != none || value.graph != main_graph) {
-      const TypeNode*& better = polished[type->id];
-      if (!better) better = results.polished(type);
-      type = better;
-    }
-    results.final_types[id] = type;
-  }
+  return formula.known();
 }
 
-void report_diagnostics(Results& results) {
-  for (const DiagnosticRecord& error : results.findings.errors) {
-    results.diagnostics.push_back(
-        {Diagnostic::Severity::error, error.text, Node(&results.model, error.node), error.kind});
+std::span<const Expr> list_elements(const Results& results, const Contents& contents, size_t count) {
+  Vec<Element> elements(results.arena, contents.elements);
+  if (contents.unread && !read_integer_elements(results.model, *contents.unread, results.algebra, elements).ok())
+    return {};
+  if (elements.empty()) elements.resize(count, contents.uniform);
+  Vec<Expr> formulas(results.arena);
+  bool has_any = false;
+  for (const Element element : elements) {
+    const bool is_given = has_only_listed_symbols(results, element.integer);
+    formulas.push_back(is_given ? element.integer : Expr());
+    has_any |= is_given;
   }
-  for (const DiagnosticRecord& warning : results.findings.warnings) {
-    results.diagnostics.push_back(
-        {Diagnostic::Severity::warning, warning.text, Node(&results.model, warning.node), warning.kind});
-  }
+  return has_any && formulas.size() == count ? results.arena.copy(formulas.view()) : std::span<const Expr>();
 }
 
 }  // namespace
 
-void Results::conclude() {
-  polish_types(*this);
-  if (stopped()) return;
-  report_unknowns(*this);
-  // Sizes that the caller replaced make the declarations stale as a matter of course, which deserves no warning.
-  const bool is_resized = !options.input_shapes.empty() || !options.sizes.empty();
-  const bool compares = options.declared == Declared::strict || (options.declared == Declared::refine && !is_resized);
-  const bool has_conflicts = compares && report_conflicts(*this, final_types);
-  declarations_are_stale = has_conflicts || is_resized || options.declared == Declared::ignore;
-  report_conditions(*this);
-  report_diagnostics(*this);
+Status Results::verdict() const {
+  const bool has_error = !diagnostics.empty() && diagnostics[0].severity == Diagnostic::Severity::error;
+  return has_error ? Status(Code::contradiction, {diagnostics[0].text}) : Status();
 }
 
-void Results::restore_facts() {
-  for (const Check& check : checks) {
-    if (check.requirement) algebra.assume(check.clause);
+std::span<const Expr> Results::elements_of(ValueId id) const {
+  const InferredValue* value = values[id];
+  if (!value || !value->contents || !value->type->has_rank || !is_integer(value->type->dtype)) return {};
+  const int64_t count = count_up_to(value->type->dims, most_folded_elements(value->type->dtype));
+  if (count <= 0 || (value->serial >= element_lists.size() && !element_lists.resize(size_t{value->serial} + 1)))
+    return {};
+  std::span<const Expr>& list = element_lists[value->serial];
+  if (list.empty()) list = list_elements(*this, *value->contents, static_cast<size_t>(count));
+  return list;
+}
+
+bool Results::may_run(GraphId graph) const {
+  for (; graph != none; graph = model.layouts[graph].parent) {
+    if (is_ruled_out[graph]) return false;
   }
+  return true;
+}
+
+const Symbol* Results::find_symbol(SymbolId id) const {
+  return id < place_of_symbol.size() && place_of_symbol[id] != none ? &symbols[place_of_symbol[id]] : nullptr;
+}
+
+Expr Results::upper_bound(Expr size) const {
+  if (size.is_closed() || !size.known()) return size;
+  // The report's bound was found under all facts, those about opaque symbols included.
+  const Symbol* symbol = find_symbol(algebra.as_symbol(size).value_or(none));
+  const Expr bound = symbol ? symbol->high : algebra.polish(algebra.upper_bound(size));
+  return bound.is_closed() ? bound : Expr();
 }
 
 }  // namespace symshape::detail

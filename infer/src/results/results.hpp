@@ -1,8 +1,11 @@
-// What an Inference holds: the engine's state after its last node, and the report made from it.
+// What an Inference holds. The engine fills it during infer(), and from then on it is only seen as const: no type,
+// condition or fact changes again. What is mutable only remembers answers, and makes the formulas that callers ask for.
 #pragma once
 
-#include "engine/engine.hpp"
-#include "symshape/sink.hpp"
+#include "registry/traits.hpp"
+#include "symshape/inference.hpp"
+#include "values/contents.hpp"
+#include "values/name_table.hpp"
 
 namespace symshape::detail {
 
@@ -13,40 +16,69 @@ struct Check {
   const Assumption* assumption = nullptr;
 };
 
-struct Results : Engine {
-  using Engine::Engine;
-
-  /// Makes everything below. Afterwards the algebra's facts are the caller's assumptions and the guesses alone.
-  void conclude();
+struct Results {
+  Results(const Memory& memory, const ModelData& model_data, const Budgets& budgets)
+      : arena(memory), model(model_data), algebra(arena, budgets) {}
 
   /// Code::contradiction, with the first error, if there is one.
-  Status verdict() const {
-    return findings.errors.empty() ? Status() : Status(Code::contradiction, {findings.errors[0].text});
+  Status verdict() const;
+  /// The failure of an arena that works on these results, or of their own.
+  Status memory_status(const Arena& other) const { return other.failed() ? other.status() : arena.status(); }
+  /// False for a null value, and for one of another model.
+  bool has(Value value) const { return value && value == Value(&model, value.index()); }
+
+  /// Null for a value that was not inferred.
+  const TypeNode* type_of(ValueId value) const { return values[value] ? values[value]->type : nullptr; }
+  /// As Inference's.
+  std::span<const Expr> elements_of(ValueId value) const;
+  bool may_run(GraphId graph) const;
+  /// The defaults for a function or a user's operator, whatever its name.
+  OperatorTraits traits_of(OperatorId op) const {
+    return has_built_in_rule[op] ? detail::traits_of(model.operators[op].domain, model.operators[op].name)
+                                 : OperatorTraits();
   }
 
-  /// Adds the requirements to the facts again, for work on the final types.
-  void restore_facts();
+  /// Null for an opaque symbol that no type mentions.
+  const Symbol* find_symbol(SymbolId id) const;
+  /// A closed form that is no less than the size. Unknown if there is none.
+  Expr upper_bound(Expr size) const;
 
-  Vec<const TypeNode*> final_types{arena};  // by ValueId; null for a value that was not inferred
+  mutable Arena arena;
+  const ModelData& model;
+  /// Its facts are the assumptions alone. What the requirements imply is already in every formula below.
+  mutable Algebra algebra;
+  TypeTable types{arena};
+
+  NameTable input_names{arena};
+  SymbolId input_symbol_count = 0;  // later symbols are opaque
+  Vec<Expr> input_sizes{arena};     // by SymbolId: what the requirements make of each input's symbol
+
+  Vec<const InferredValue*> values{arena};  // by ValueId; null for a value that was not inferred
+  Vec<bool> is_ruled_out{arena};            // by GraphId: its node never enters it
+  Vec<bool> has_built_in_rule{arena};       // by OperatorId
+
   Vec<Symbol> symbols{arena};
+  Vec<uint32_t> place_of_symbol{arena};  // by SymbolId: an index into `symbols`
   Vec<Requirement> requirements{arena};
   Vec<Assumption> assumptions{arena};
   Vec<Unknown> unknowns{arena};
+  Vec<uint32_t> unknown_of_value{arena};  // by ValueId: an index into `unknowns`; empty if all values are exact
   Vec<Diagnostic> diagnostics{arena};
   /// The given assumptions and guesses, then the requirements, then the bounds for exact floats.
   Vec<Check> checks{arena};
 
-  Vec<uint32_t> unknown_of_value{arena};    // by ValueId: an index into `unknowns`; empty if all values are exact
-  Vec<std::string_view> type_texts{arena};  // by type id, on demand
+  // For writing.
+  bool keeps_output_names = false;
   bool declarations_are_stale = false;
+
+  // Made on first use.
+  mutable Vec<std::string_view> type_texts{arena};          // by type id
+  mutable Vec<std::span<const Expr>> element_lists{arena};  // by InferredValue::serial
+  mutable Vec<Role> roles{arena};                           // by NodeId
 };
 
-/// Names the opaque symbols that the final types use, and lists all symbols and the causes of what is unknown.
-void report_unknowns(Results& results);
-/// Lists the requirements and assumptions, in solved form.
-void report_conditions(Results& results);
 /// Writes the model with the final types.
-Status write_annotated(Results& results, const Sink& sink);
-Status write_annotated(Results& results, Bytes& out);
+Status write_annotated(const Results& results, const Sink& sink);
+Status write_annotated(const Results& results, Bytes& out);
 
 }  // namespace symshape::detail

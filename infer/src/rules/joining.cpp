@@ -28,11 +28,11 @@ std::span<const InferredValue* const> listed_members(const InferredValue* contai
 }
 
 const InferredValue* optional_of(Context& op, const InferredValue* value) {
-  Arena& arena = op.engine().arena;
+  Arena& arena = op.arena();
   const Contents contents{.length = op.constant(1),
                           .members = arena.copy(std::span<const InferredValue* const>(&value, 1))};
-  return op.engine().make_value(op.types().container(TypeKind::optional, value->type), arena.make<Contents>(contents),
-                                value->cause);
+  return op.make_value(op.types().container(TypeKind::optional, value->type), arena.make<Contents>(contents),
+                       value->cause);
 }
 
 const TypeNode* common_type(Context& op, const TypeNode* a, const TypeNode* b) {
@@ -61,15 +61,18 @@ const TypeNode* without_symbols_since(Context& op, const TypeNode* type, SymbolI
                               [&](Expr dim, size_t) { return op.algebra().mentions_since(dim, first) ? Expr() : dim; });
 }
 
+// In a loop that appends float[3] to an empty sequence, the start is read as seq(float[3]) of length 0. As a sequence
+// of unknown members, it would make the members of every later state unknown.
 const InferredValue* aligned(Context& op, const InferredValue* value, const TypeNode* other) {
   const TypeKind kind = value->type->kind;
   if (other->kind == TypeKind::optional && kind != TypeKind::optional && kind != TypeKind::unknown) {
     return optional_of(op, value);
   }
   const bool adopts = kind == other->kind && length_of(value).is(0) && innermost(*other).dtype != DataType::unknown;
-  return adopts ? op.engine().make_value(other, value->contents) : value;
+  return adopts ? op.make_value(other, value->contents) : value;
 }
 
+// int64[2] that holds {n, 4} gives (2, n, 4). A sequence of k members of float[m, ?] gives (k, m, unknown).
 Dims numbers_of(Context& op, const InferredValue* value, const TypeNode& form) {
   Dims numbers = form.is_container() ? op.dims({length_of(value)}) : op.dims();
   const std::span<const Expr> dims = innermost(*value->type).dims;
@@ -86,7 +89,7 @@ Dims numbers_of(Context& op, const InferredValue* value, const TypeNode& form) {
 }
 
 const InferredValue* value_from_numbers(Context& op, const Dims& numbers, const TypeNode* form, CauseId cause) {
-  Arena& arena = op.engine().arena;
+  Arena& arena = op.arena();
   const int64_t first_dim = form->is_container() ? 1 : 0;
   const TypeNode* type =
       op.types().with_dims(form, [&](Expr, size_t axis) { return numbers[first_dim + static_cast<int64_t>(axis)]; });
@@ -98,8 +101,7 @@ const InferredValue* value_from_numbers(Context& op, const Dims& numbers, const 
     has_elements = has_elements || numbers[place].known();
   }
   if (has_elements) contents.elements = arena.copy(elements.view());
-  return op.engine().make_value(
-      type, has_elements || contents.length.known() ? arena.make<Contents>(contents) : nullptr, cause);
+  return op.make_value(type, has_elements || contents.length.known() ? arena.make<Contents>(contents) : nullptr, cause);
 }
 
 bool is_size(const TypeNode& form, int64_t place) {
@@ -108,21 +110,19 @@ bool is_size(const TypeNode& form, int64_t place) {
 
 CauseId cause_of_type(const InferredValue* value) { return value->type->exact ? none : value->cause; }
 
-Expr opaque_size(Context& op, CauseId cause, Expr low, Expr high) {
-  return op.proves(equal(low, high)) ? high : op.engine().add_opaque({op.node_id(), cause}, low, high);
-}
-
 Join::Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject)
     : op_(op), condition_(condition), first_inner_(first_inner), subject_(subject), made_(op.list<Made>()) {}
 
+// Number by number. Of float[n, 2*w] and float[n, w], the first dim is n either way. The second is chosen by a formula
+// if the condition has one, and is otherwise a new symbol from w to 2*w.
 const InferredValue* Join::of(const InferredValue* first, const InferredValue* second) {
   const InferredValue* a = aligned(op_, first, second->type);
   const InferredValue* b = aligned(op_, second, a->type);
   const TypeNode* form = common_type(op_, a->type, b->type);
   CauseId cause = cause_of_type(a) != none ? cause_of_type(a) : cause_of_type(b);
   if (a->type->has_rank && b->type->has_rank && !form->has_rank) {
-    cause = find_cause(rank_cause_, Reason::undecided, " give different ranks");
-    op_.engine().note_undecided();
+    cause = cause_once(rank_cause_, Reason::undecided, " give different ranks");
+    op_.note_undecided();
   }
 
   Dims numbers = numbers_of(op_, a, *form);
@@ -131,12 +131,12 @@ const InferredValue* Join::of(const InferredValue* first, const InferredValue* s
     const Expr own = numbers[place];
     numbers[place] = by_formula(own, others[place]);
     if (numbers[place].known() || !is_size(*form, place) || !own.known() || !others[place].known()) continue;
-    if (cause == none) cause = find_cause(size_cause_, Reason::control_flow, " give different sizes");
+    if (cause == none) cause = cause_once(size_cause_, Reason::control_flow, " give different sizes");
     numbers[place] = by_symbol(own, others[place], cause);
   }
   const InferredValue* joined = value_from_numbers(op_, numbers, form, cause);
   const Contents* contents = form->is_container() ? members(a, b, joined) : reals(a, b);
-  return contents ? op_.engine().make_value(joined->type, contents, cause) : joined;
+  return contents ? op_.make_value(joined->type, contents, cause) : joined;
 }
 
 Expr Join::by_formula(Expr a, Expr b) {
@@ -146,6 +146,7 @@ Expr Join::by_formula(Expr a, Expr b) {
   return condition_.known() && a.known() && b.known() ? algebra.select(condition_, a, b) : Expr();
 }
 
+// Branches that give [w, w] and [h, h] join to one symbol twice, so the result is still known to be square.
 Expr Join::by_symbol(Expr a, Expr b, CauseId cause) {
   for (const Made& made : made_) {
     if (made.a == a && made.b == b) return made.size;
@@ -153,7 +154,7 @@ Expr Join::by_symbol(Expr a, Expr b, CauseId cause) {
   Algebra& algebra = op_.algebra();
   const Expr low = min(algebra.lower_bound(a, first_inner_), algebra.lower_bound(b, first_inner_));
   const Expr high = max(algebra.upper_bound(a, first_inner_), algebra.upper_bound(b, first_inner_));
-  const Expr size = opaque_size(op_, cause, low, high);
+  const Expr size = op_.opaque(cause, low, high);
   if (made_.size() < most_pairs_compared) made_.push_back({a, b, size});
   return size;
 }
@@ -164,7 +165,7 @@ const Contents* Join::members(const InferredValue* a, const InferredValue* b, co
   if (firsts.empty() || firsts.size() != seconds.size()) return nullptr;
   InferredValues both = op_.list<const InferredValue*>();
   for (size_t i = 0; i < firsts.size(); ++i) both.push_back(of(firsts[i], seconds[i]));
-  Arena& arena = op_.engine().arena;
+  Arena& arena = op_.arena();
   return arena.make<Contents>(Contents{.length = length_of(joined), .members = arena.copy(both.view())});
 }
 
@@ -181,13 +182,13 @@ const Contents* Join::reals(const InferredValue* a, const InferredValue* b) {
     if (!x || !y || x->is_symbolic() || y->is_symbolic()) return nullptr;
     if (x->constant != y->constant) elements[i] = choose(op_, {condition_}, elements[i], others[i], first.dtype());
   }
-  Arena& arena = op_.engine().arena;
+  Arena& arena = op_.arena();
   return arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});
 }
 
-CauseId Join::find_cause(CauseId& kept, Reason reason, std::string_view difference) {
-  Text text(op_.engine().arena);
-  if (kept == none) kept = op_.engine().add_cause(reason, op_.node_id(), (text << subject_ << difference).keep());
+CauseId Join::cause_once(CauseId& kept, Reason reason, std::string_view difference) {
+  Text text(op_.arena());
+  if (kept == none) kept = op_.add_cause(reason, (text << subject_ << difference).keep());
   return kept;
 }
 

@@ -32,8 +32,6 @@ bool is_size(const TypeNode& form, int64_t place);
 
 /// Why this value's type is not exact. `none` if it is.
 CauseId cause_of_type(const InferredValue* value);
-/// As Context::opaque(), with a cause of its own.
-Expr opaque_size(Context& op, CauseId cause, Expr low, Expr high);
 
 /// Joins pairs of values, of which a condition chooses the first or the second.
 class Join {
@@ -55,7 +53,7 @@ class Join {
   Expr by_symbol(Expr a, Expr b, CauseId cause);
   const Contents* members(const InferredValue* a, const InferredValue* b, const InferredValue* joined);
   const Contents* reals(const InferredValue* a, const InferredValue* b);
-  CauseId find_cause(CauseId& kept, Reason reason, std::string_view difference);
+  CauseId cause_once(CauseId& kept, Reason reason, std::string_view difference);
 
   Context& op_;
   Expr condition_;

@@ -30,17 +30,16 @@ bool Sequence::has_members() const {
 }
 
 InferredValues Sequence::members() const {
-  InferredValues all(op_.engine().arena, listed_members(value_));
+  InferredValues all(op_.arena(), listed_members(value_));
   const int64_t count = all.empty() && has_members() ? length().constant().value_or(0) : 0;
   for (int64_t i = 0; i < count; ++i) all.push_back(at(op_.constant(i)));
   return all;
 }
 
-CauseId Sequence::find_cause() const {
+CauseId Sequence::cause_of_members() const {
   if (value_->cause != none) return value_->cause;
-  return element()->has_rank
-             ? op_.engine().add_cause(Reason::contents, op_.node_id(), "the members of a sequence may differ in size")
-             : op_.engine().add_cause(Reason::undecided, op_.node_id(), "the members of a sequence may differ in rank");
+  return element()->has_rank ? op_.add_cause(Reason::contents, "the members of a sequence may differ in size")
+                             : op_.add_cause(Reason::undecided, "the members of a sequence may differ in rank");
 }
 
 const InferredValue* Sequence::at(Expr position) const {
@@ -57,22 +56,20 @@ const InferredValue* Sequence::at(Expr position) const {
     return chosen;
   }
 
-  CauseId cause = element()->has_rank || element()->is_container() ? value_->cause : find_cause();
-  if (element()->is_container()) return op_.engine().make_value(element(), nullptr, cause);
+  CauseId cause = element()->has_rank || element()->is_container() ? value_->cause : cause_of_members();
+  if (element()->is_container()) return op_.make_value(element(), nullptr, cause);
   const TypeNode* type = op_.types().with_dims(element(), [&](Expr dim, size_t axis) {
     const Pieces cut = pieces() && std::cmp_equal(pieces()->axis, axis) ? *pieces() : Pieces();
     const Expr size = dim.known() ? dim : min(cut.each, cut.total - cut.each * position);
     if (size.known()) return size;
-    if (cause == none) cause = find_cause();
-    return opaque_size(op_, cause, {}, cut.each.known() ? min(cut.each, cut.total) : cut.total);
+    if (cause == none) cause = cause_of_members();
+    return op_.opaque(cause, {}, cut.each.known() ? min(cut.each, cut.total) : cut.total);
   });
-  return op_.engine().make_value(type, nullptr, cause);
+  return op_.make_value(type, nullptr, cause);
 }
 
 const InferredValue* sequence_of(Context& op, const TypeNode* element, const Contents& contents, CauseId cause) {
-  Engine& engine = op.engine();
-  return engine.make_value(op.types().container(TypeKind::sequence, element), engine.arena.make<Contents>(contents),
-                           cause);
+  return op.make_value(op.types().container(TypeKind::sequence, element), op.arena().make<Contents>(contents), cause);
 }
 
 const InferredValue* sequence_of(Context& op, const InferredValues& members) {
@@ -83,7 +80,7 @@ const InferredValue* sequence_of(Context& op, const InferredValues& members) {
     if (cause == none) cause = cause_of_type(member);
   }
   Contents contents{.length = op.constant(members.size())};
-  if (members.size() <= most_listed_members) contents.members = op.engine().arena.copy(members.view());
+  if (members.size() <= most_listed_members) contents.members = op.arena().copy(members.view());
   return sequence_of(op, element, contents, cause);
 }
 

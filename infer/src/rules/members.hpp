@@ -27,7 +27,7 @@ class Sequence {
   /// The position counts from the front, and may be unknown. Each dim that is not known gets a new symbol.
   const InferredValue* at(Expr position) const;
   /// Why the members' shapes are not known.
-  CauseId find_cause() const;
+  CauseId cause_of_members() const;
 
  private:
   Context& op_;

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "symshape/detail/algebra.hpp"
 #include "values/types.hpp"
 
 namespace symshape::detail {
@@ -59,5 +60,11 @@ inline constexpr int64_t most_read_elements = 4096;
 
 /// The number of elements, if the dims are constants and neither it nor a dim is above `most`. Otherwise -1.
 int64_t count_up_to(std::span<const Expr> dims, int64_t most);
+
+/// Of a constant that has contents, and so few elements.
+size_t small_element_count(const TensorRecord& tensor);
+/// Appends the elements of such a constant, which holds integers.
+Status read_integer_elements(const ModelData& model, const TensorRecord& tensor, Algebra& algebra,
+                             Vec<Element>& elements);
 
 }  // namespace symshape::detail

@@ -8,18 +8,27 @@
 #include "symshape/detail/records.hpp"
 #include "symshape/detail/text.hpp"
 #include "symshape/expr.hpp"
+#include "symshape/report.hpp"
 
 namespace symshape::detail {
 
 struct Contents;
 struct TypeNode;
+
+/// A root cause of something unknown.
+struct Cause {
+  Reason reason = Reason::contents;
+  NodeId node = none;
+  std::string_view text;
+};
 using CauseId = uint32_t;
 
 /// All that is known of one value. It is immutable, so values share it.
 struct InferredValue {
   const TypeNode* type = nullptr;
   const Contents* contents = nullptr;
-  CauseId cause = none;  // why the type or the contents are not fully known
+  CauseId cause = none;    // why the type or the contents are not fully known
+  uint32_t serial = none;  // counts the values that are more than a plain type, for tables about them
 };
 
 /// A value's own dims are never unknown: they get opaque symbols. A container's element has an unknown dim where its

@@ -18,6 +18,8 @@ std::string steps_to_y(std::string_view inputs, std::string_view nodes, size_t a
     text += text.empty() ? "" : "; ";
     if (step.kind == Derivation::Kind::opaque) {
       text += step.node.op_type();
+    } else if (step.kind == Derivation::Kind::pinned) {
+      text += "pinned by " + std::string(step.node.op_type());
     } else {
       text += std::string(step.value.name()) + (step.kind == Derivation::Kind::dim ? "." : "#");
       text += std::to_string(step.position);
@@ -50,6 +52,31 @@ TEST_CASE("explain is not misled by constants that are equal by chance") {
   CHECK(steps_to_y(inputs, "y = Conv<strides = [2]>(x, w)", 1) == "w.0 4");
   CHECK(steps_to_y(inputs, "y = Conv<strides = [2]>(x, w)", 2) == "x.2 8; y.2 4");
   CHECK(steps_to_y("float[n, 4] x, float[4, 4] w", "y = MatMul(x, w)", 1) == "w.1 4");
+}
+
+TEST_CASE("explain knows which operand gives an axis") {
+  const std::string_view squares = "float[4, 4] a, float[4, 4] b, float[4, 4] c";
+  CHECK(steps_to_y(squares, "y = Gemm(a, b, c)", 1) == "b.1 4");
+  CHECK(steps_to_y(squares, "y = Gemm<transB = 1>(a, b, c)", 1) == "b.0 4");
+  CHECK(steps_to_y(squares, "y = Gemm<transA = 1>(a, b, c)", 0) == "a.1 4");
+  CHECK(steps_to_y(squares, "y = Transpose(a)", 0) == "a.1 4");
+  CHECK(steps_to_y("float[4, 4] a, float[4] v", "y = MatMul(a, v)", 0) == "a.0 4");
+  CHECK(steps_to_y("float[1, 4, 8] x, float[4, 4, 1] w", "y = ConvTranspose(x, w)", 1) == "w.1 4");
+}
+
+TEST_CASE("explain does not take a function for the operator that its name resembles") {
+  const Inferred model(17, R"((float[n, m] x) => (y) { y = local.Convert(x) }
+      <domain: "local", opset_import: ["" : 17]> Convert(v) => (o) { o = Neg(v) })");
+  Derivation buffer[4];
+  const Result<Explanation> found = explain(model.inference(), model.model().find_value("y"), 1, buffer);
+  REQUIRE(found->steps.size() == 1);
+  CHECK((found->steps[0].value.name() == "x" && found->steps[0].position == 1));
+}
+
+TEST_CASE("explain names the node that pinned a symbol") {
+  CHECK(steps_to_y("float[n, k] x, float[4, 2] w", "y = Neg(x) z = MatMul(x, w)", 1) == "x.1 k; pinned by MatMul 4");
+  CHECK(steps_to_y("float[n, a] x, float[n, b] z", "y = Neg(z) u = Concat<axis = 0>(x, z)", 1) ==
+        "z.1 b; pinned by Concat a");
 }
 
 TEST_CASE("explain finds the root of an opaque dim") {

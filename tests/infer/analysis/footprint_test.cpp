@@ -36,6 +36,18 @@ std::string peak_of(std::string_view inputs, std::string_view nodes, const std::
   return peak->unsized_count ? text + "; " + std::to_string(peak->unsized_count) + " unsized" : text;
 }
 
+TEST_CASE("a function's weights count once") {
+  const Inferred model(17, R"((float[2] x) => (y) { a = local.Outer(x) y = local.Outer(a) }
+      <domain: "local", opset_import: ["" : 17, "local" : 1]> Outer(v) => (o) {
+        w = Constant<value = float[2] {1, 2}>() k = Constant<value_ints = [1, 2, 3]>()
+        t = Add(v, w) o = local.Scale<by = float[1] {2}>(t) }
+      <domain: "local", opset_import: ["" : 17]> Scale<by>(v) => (o) { w = Constant<value: tensor = @by>() o = Mul(v, w) }
+      <domain: "local", opset_import: ["" : 17]> Unused(v) => (o) { o = Constant<value = float[1] {1}>() })");
+  const Weights weights = Footprint::create(model.inference())->weights();
+  CHECK(weights.count == 3);
+  CHECK(weights.bytes == 8 + 24 + 4);
+}
+
 TEST_CASE("a value's bytes are a formula") {
   CHECK(bytes_of_y("float16[n, 3] x", "y = Relu(x)") == "6*n");
   CHECK(bytes_of_y("bool x", "y = Not(x)") == "1");

@@ -88,12 +88,8 @@ Heads read_heads(Context& op, int64_t heads) {
 
 // The model chooses the type of the fourth output by declaring it. With float operands, the CPU has only one kernel.
 DataType score_dtype(Context& op) {
-  op.make_unrepeatable();
-  const Engine& engine = op.engine();
-  const ModelData& model = engine.model;
-  const TypeRecord* declared = model.values[model.outputs_of(model.nodes[op.node_id()])[3]].declared;
-  const bool counts = declared && !engine.call && engine.options.declared != Declared::ignore;
-  if (counts && is_real(declared->dtype)) return declared->dtype;
+  const TypeRecord* declared = op.declared_output(3);
+  if (declared && is_real(declared->dtype)) return declared->dtype;
   return op.input(0).dtype() == DataType::float32 ? DataType::float32 : DataType::unknown;
 }
 

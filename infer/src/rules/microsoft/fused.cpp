@@ -54,7 +54,7 @@ void broadcast_with(Context& op) {
 // Each part is followed by its scale and its zero point.
 void quantized_concat(Context& op) {
   op.check(op.input_count() % 3 == 2, "each part must come with a scale and a zero point");
-  Vec<Input> parts(op.engine().arena);
+  Vec<Input> parts(op.arena());
   for (int64_t i = 2; i < op.input_count(); i += 3) parts.push_back(op.input(i));
   if (op.usable()) op.output(0).set_shape(concatenated(op, parts, op.integer("axis")));
 }

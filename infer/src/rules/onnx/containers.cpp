@@ -62,7 +62,7 @@ void sequence_erase(Context& op) {
   Contents contents{.length = length - 1};
   if (const Pieces* cut = sequence.pieces(); cut && cut->each.known()) {
     const Expr erased = min(cut->each, cut->total - cut->each * position);
-    contents.pieces = op.engine().arena.make<Pieces>(cut->axis, cut->total - erased, cut->each);
+    contents.pieces = op.arena().make<Pieces>(cut->axis, cut->total - erased, cut->each);
   }
   op.output(0).set(sequence_of(op, element, contents, sequence.value()->cause));
 }
@@ -84,13 +84,13 @@ const InferredValue* piece_of(Context& op, const Input& data, int64_t axis, Expr
   Dims dims = data.dims();
   dims[axis] = size;
   if (!keeps_axis) dims.erase(axis);
-  Arena& arena = op.engine().arena;
+  Arena& arena = op.arena();
   const Contents* contents = nullptr;
   if (data.rank() == 1 && data.has_elements() && start.constant() && (start + size).constant()) {
     const Elements elements = data.elements().slice(*start.constant(), *(start + size).constant());
     contents = arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});
   }
-  return op.engine().make_value(op.types().tensor(data.dtype(), dims.view()), contents, data.value()->cause);
+  return op.make_value(op.types().tensor(data.dtype(), dims.view()), contents, data.value()->cause);
 }
 
 void split_by_lengths(Context& op, const Input& data, int64_t axis, Dims lengths) {
@@ -132,14 +132,14 @@ void split_to_sequence(Context& op) {
   Dims dims = data.dims();
   dims[axis] = count.is(1) ? size : uniform;
   Contents contents{.length = count};
-  if (!dims[axis].known()) contents.pieces = op.engine().arena.make<Pieces>(axis, size, each);
+  if (!dims[axis].known()) contents.pieces = op.arena().make<Pieces>(axis, size, each);
   if (!split && !op.flag("keepdims")) dims.erase(axis);
   op.output(0).set(
       sequence_of(op, op.types().tensor(data.dtype(), dims.view()), contents, cause_of_type(data.value())));
 }
 
 void concat_members(Context& op, const InferredValues& members, bool is_new_axis) {
-  Vec<Input> parts(op.engine().arena);
+  Vec<Input> parts(op.arena());
   for (const InferredValue* member : members) parts.push_back(op.view(member));
   Dims shape = op.dims();
   if (is_new_axis) {
@@ -177,7 +177,7 @@ void concat_from_sequence(Context& op) {
   if (sequence.has_members()) return concat_members(op, sequence.members(), is_new_axis);
   if (!op.usable()) return;
   if (!element.has_rank()) {
-    op.output(0).set(op.engine().make_value(sequence.element(), nullptr, sequence.find_cause()));
+    op.output(0).set(op.make_value(sequence.element(), nullptr, sequence.cause_of_members()));
     return;
   }
 
@@ -221,7 +221,7 @@ void optional_get_element(Context& op) {
   if (input->type->kind != TypeKind::optional) return op.output(0).set(input);
   op.require({unequal(length_of(input), 0)}, "the optional must not be empty");
   const std::span<const InferredValue* const> members = listed_members(input);
-  op.output(0).set(members.empty() ? op.engine().make_value(input->type->element, nullptr, input->cause) : members[0]);
+  op.output(0).set(members.empty() ? op.make_value(input->type->element, nullptr, input->cause) : members[0]);
 }
 
 constexpr Row container_rows[] = {

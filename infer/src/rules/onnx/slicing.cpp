@@ -13,7 +13,7 @@ struct Cut {
 // Counts a bound from the front, and clamps it to [low, high].
 Expr place_bound(Context& op, Expr bound, Expr size, Expr low, Expr high) {
   if (!size.constant()) {
-    const int64_t int_max = op.engine().options.int_max;
+    const int64_t int_max = op.options().int_max;
     if (op.proves(at_least(bound, int_max))) return high;
     if (op.proves(less(bound, -int_max))) return min(low, high);
   }
@@ -28,7 +28,7 @@ Cut cut_forward(Context& op, Expr size, Expr start, Expr end, Expr step) {
   const Expr first = place_bound(op, start, size, zero, size);
   const Expr stop = place_bound(op, end, size, zero, size);
   // A start past the end gives no elements whether it is clamped or not, and the formula is shorter if it is not.
-  const bool is_plain = op.proves(at_least(start, 0)) && !op.proves(at_least(start, op.engine().options.int_max));
+  const bool is_plain = op.proves(at_least(start, 0)) && !op.proves(at_least(start, op.options().int_max));
   return {first, step, ceil_div(max(stop - (is_plain ? start : first), 0), step)};
 }
 
@@ -183,7 +183,7 @@ Dims concatenated(Context& op, std::span<const Input> parts, int64_t given_axis)
 namespace {
 
 void concat(Context& op) {
-  Vec<Input> parts(op.engine().arena);
+  Vec<Input> parts(op.arena());
   for (int64_t i = 0; i < op.input_count(); ++i) parts.push_back(op.input(i));
   const int64_t axis = op.opset() < 4 ? op.integer("axis", 1) : op.integer("axis");
   const Dims shape = concatenated(op, parts, axis);

@@ -1,0 +1,104 @@
+#include "results/conclude.hpp"
+
+#include "engine/declarations.hpp"
+
+namespace symshape::detail {
+namespace {
+
+// Facts learned late improve early shapes and elements. Many values are one, and each is polished once.
+class ValuePolisher {
+ public:
+  explicit ValuePolisher(Engine& engine) : engine_(engine) {}
+
+  void polish_all() {
+    const ModelData& model = engine_.model;
+    Vec<bool> is_inferred(engine_.arena);
+    if (!is_inferred.resize(model.graphs.size()) || !types_.resize(engine_.types.size()) ||
+        !values_.resize(engine_.made_value_count)) {
+      return;
+    }
+    for (const GraphId graph : engine_.ledger.inferred_graphs()) is_inferred[graph] = true;
+    Vec<const InferredValue*>& values = engine_.results.values = std::move(engine_.values);
+    for (size_t id = 0; id < values.size(); ++id) {
+      const ValueRecord& record = model.values[id];
+      if (!is_inferred[record.graph]) values[id] = nullptr;
+      // The inputs keep the names that the user knows them by.
+      if (values[id] && (record.producer != none || record.graph != main_graph)) values[id] = polished(*values[id]);
+    }
+  }
+
+ private:
+  const TypeNode* polished(const TypeNode& type) {
+    const TypeNode*& better = types_[type.id];
+    if (!better) better = engine_.polished(&type);
+    return better;
+  }
+
+  const InferredValue* polished(const InferredValue& value) {
+    if (value.serial == none) return &polished(*value.type)->plain;
+    const InferredValue*& better = values_[value.serial];
+    if (better) return better;
+    const TypeNode* type = polished(*value.type);
+    const Contents* contents = value.contents ? polished(*value.contents) : nullptr;
+    const bool is_same = type == value.type && contents == value.contents;
+    return better = is_same ? &value : engine_.make_value(type, contents, value.cause);
+  }
+
+  const Contents* polished(const Contents& contents) {
+    const auto changes = [&](Element element) { return engine_.polished(element.integer) != element.integer; };
+    bool is_changed = changes(contents.uniform);
+    for (const Element element : contents.elements) is_changed = is_changed || changes(element);
+    if (!is_changed) return &contents;
+    Contents better = contents;
+    const std::span<Element> elements = engine_.arena.copy(contents.elements);
+    for (Element& element : elements) element.integer = engine_.polished(element.integer);
+    better.elements = elements;
+    better.uniform.integer = engine_.polished(contents.uniform.integer);
+    return engine_.arena.make<Contents>(better);
+  }
+
+  Engine& engine_;
+  Vec<const TypeNode*> types_{engine_.arena};        // by type id
+  Vec<const InferredValue*> values_{engine_.arena};  // by serial
+};
+
+void rule_out_graphs(Engine& engine) {
+  if (!engine.results.is_ruled_out.resize(engine.model.graphs.size())) return;
+  for (const auto& [graph, condition] : engine.ledger.entry_conditions()) {
+    if (engine.algebra.proves(negation(condition))) engine.results.is_ruled_out[graph] = true;
+  }
+}
+
+void report_diagnostics(Engine& engine) {
+  const auto list = [&](Diagnostic::Severity severity, std::span<const DiagnosticRecord> records) {
+    for (const auto& [kind, node, text] : records) {
+      engine.results.diagnostics.push_back({severity, text, Node(&engine.model, node), kind});
+    }
+  };
+  list(Diagnostic::Severity::error, engine.ledger.errors());
+  list(Diagnostic::Severity::warning, engine.ledger.warnings());
+}
+
+}  // namespace
+
+void conclude(Engine& engine) {
+  Results& results = engine.results;
+  const Options& options = engine.options;
+  ValuePolisher(engine).polish_all();
+  if (engine.stopped()) return;
+  for (SymbolId id = 0; id < results.input_symbol_count; ++id) {
+    results.input_sizes.push_back(engine.polished(engine.algebra.symbol_expr(id)));
+  }
+  rule_out_graphs(engine);
+  report_unknowns(engine);
+  // Sizes that the caller replaced make the declarations stale as a matter of course, which deserves no warning.
+  const bool is_resized = !options.input_shapes.empty() || !options.sizes.empty();
+  const bool compares = options.declared == Declared::strict || (options.declared == Declared::refine && !is_resized);
+  const bool has_conflicts = compares && report_conflicts(engine);
+  results.declarations_are_stale = has_conflicts || is_resized || options.declared == Declared::ignore;
+  results.keeps_output_names = options.keep_output_names;
+  report_diagnostics(engine);
+  report_conditions(engine);
+}
+
+}  // namespace symshape::detail

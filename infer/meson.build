@@ -16,6 +16,7 @@ infer_sources = files(
   'src/c_api/measuring.cpp',
   'src/c_api/nearest_sizes.cpp',
   'src/c_api/reading.cpp',
+  'src/c_api/trees.cpp',
   'src/c_api/walking.cpp',
   'src/context/context.cpp',
   'src/context/context_attributes.cpp',

@@ -32,6 +32,40 @@ TEST_CASE("show takes a part of a name, or a glob") {
   shell.check_failure("symshape show examples/unet.onnxtxt imgae", 0, "did you mean 'image'?");
 }
 
+TEST_CASE("show gives the elements of small tensors") {
+  const Shell shell;
+  shell.write_graph("sizes", R"((float[n, 3] x, int64[1] k) => (y) {
+    s = Shape(x) count = Size(x) y = Concat<axis = 0>(k, s, s, s, s) })");
+  CHECK(shell.run("symshape show sizes").out ==
+        "value  from    type\n"
+        "x      input   float[n, 3]\n"
+        "k      input   int64[1]\n"
+        "s      Shape   int64[2] = [n, 3]\n"
+        "count  Size    int64[] = 3*n\n"
+        "y      Concat  int64[9] = [?, n, 3, n, 3, n, 3, n, ...]\n");
+  CHECK(shell.run("symshape show sizes y -v").out.ends_with("n, 3, n, 3]\n"));
+  CHECK(query(shell, "show sizes", R"([v["elements"] and v["elements"][:3] for v in r["values"]])") ==
+        "[None, None, ['n', 3], ['3*n'], [None, 'n', 3]]");
+}
+
+TEST_CASE("an assumption inside a branch is marked") {
+  const Shell shell;
+  shell.write_graph("branch", R"((float[a] x, float[b] z, bool c) => (y) {
+    y = If(c) <then_branch = t () => (r) { [sum] r = Add(x, z) }, else_branch = e () => (s) { s = Relu(x) }> })");
+  CHECK(shell.run("symshape infer branch --auto-merge").out.c_str() == Contains("sum, a guess, if it runs"));
+  CHECK(query(shell, "infer branch --auto-merge", R"([(a["kind"], a["conditional"]) for a in r["assumptions"]])") ==
+        "[('range', False), ('guess', True)]");
+}
+
+TEST_CASE("explain names the node that pins a dim") {
+  const Shell shell;
+  shell.write_graph("dense", "(float[1, n] x, float[5, 2] w) => (y) { r = Relu(x) [mix] y = MatMul(r, w) }");
+  CHECK(shell.run("symshape explain dense r").out.c_str() == Contains("mix pins x, axis 1"));
+  CHECK(query(shell, "explain dense r",
+              R"([(s["formula"], s["node"]["name"]) for s in r["dims"][1]["steps"] if s["kind"] == "pinned"])") ==
+        "[(5, 'mix')]");
+}
+
 TEST_CASE("explain, given a node's name, suggests the first output that the node has") {
   const Shell shell;
   shell.write_graph("cell",

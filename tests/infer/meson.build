@@ -8,6 +8,7 @@ infer_test_sources = files(
   'c_api/failures_test.cpp',
   'c_api/inferring_test.cpp',
   'c_api/reading_test.cpp',
+  'c_api/translating_test.cpp',
   'c_api/walking_test.cpp',
   'control/branching_test.cpp',
   'control/looping_test.cpp',

@@ -63,6 +63,9 @@ std::vector<DimHistory> trace_dims(const Inference& inference, Value value, size
 
 std::string place_of(const Derivation& step) {
   if (step.kind == Derivation::Kind::opaque) return step.node ? label_of(step.node) : "";
+  if (step.kind == Derivation::Kind::pinned) {
+    return concat({label_of(step.node), " pins ", step.value.name(), ", axis ", std::to_string(step.position)});
+  }
   const std::string position =
       (step.kind == Derivation::Kind::dim ? "axis " : "element ") + std::to_string(step.position);
   if (!step.node || step.node.name().empty()) return concat({step.value.name(), ", ", position});
@@ -101,9 +104,18 @@ void list_explanation(Table& table, const Inference& inference, Value value, std
   for (size_t axis = 0; axis < dims.size(); ++axis) list_history(table, axis, dims[axis]);
 }
 
+std::string_view name_of(Derivation::Kind kind) {
+  switch (kind) {
+    case Derivation::Kind::dim: return "dim";
+    case Derivation::Kind::element: return "element";
+    case Derivation::Kind::opaque: return "opaque";
+    case Derivation::Kind::pinned: break;
+  }
+  return "pinned";
+}
+
 void write_step(Json& json, const Derivation& step) {
-  using enum Derivation::Kind;
-  json.key("kind").value(step.kind == dim ? "dim" : step.kind == element ? "element" : "opaque");
+  json.key("kind").value(name_of(step.kind));
   write_formula(json.key("formula"), step.formula);
   write_node(json.key("node"), step.node);
   json.key("value").value(step.value ? std::optional(step.value.name()) : std::nullopt);

@@ -126,6 +126,7 @@ void write_conditions(Json& json, const Inference& inference) {
   json.key("assumptions").objects(inference.assumptions(), [&](const Assumption& assumption) {
     json.key("kind").value(name_of(assumption.kind));
     json.key("text").value(assumption.text);
+    json.key("conditional").value(assumption.conditional);
     write_node(json.key("node"), assumption.node);
   });
 }

@@ -1,4 +1,6 @@
 // symshape show
+#include <algorithm>
+
 #include "json_parts.hpp"
 #include "names.hpp"
 #include "refusal.hpp"
@@ -7,6 +9,8 @@
 
 namespace symshape::command {
 namespace {
+
+constexpr size_t most_elements = 8;
 
 // A subgraph's values come before the outputs of the node that holds it.
 void collect_values(Graph graph, bool with_initializers, std::vector<Value>& values) {
@@ -36,7 +40,28 @@ std::vector<Value> select_values(Console& console, const Model& model, const Inf
   return values;
 }
 
-void list_values(Table& table, const Inference& inference, std::span<const Value> values) {
+// As in " = [batch, 2, ?]", and " = batch" for a scalar.
+std::string elements_text(const Inference& inference, Value value, bool is_whole) {
+  const std::span<const Expr> elements = inference.elements_of(value);
+  if (elements.empty()) return "";
+  if (inference.type_of(value).dims().empty()) return concat({" = ", elements[0].text()});
+  const size_t shown = is_whole ? elements.size() : std::min(elements.size(), most_elements);
+  std::string text = " = [";
+  for (size_t i = 0; i < shown; ++i) text += concat({i == 0 ? "" : ", ", elements[i].text()});
+  return text + (shown < elements.size() ? ", ...]" : "]");
+}
+
+void write_elements(Json& json, std::span<const Expr> elements) {
+  if (elements.empty()) {
+    json.null();
+    return;
+  }
+  json.array([&] {
+    for (const Expr element : elements) write_formula(json, element);
+  });
+}
+
+void list_values(Table& table, const Inference& inference, std::span<const Value> values, bool is_whole) {
   table.row({{"value", Style::heading}, {"from", Style::heading}, {"type", Style::heading}});
   for (const Value value : values) {
     std::string name;
@@ -44,7 +69,8 @@ void list_values(Table& table, const Inference& inference, std::span<const Value
     const Type type = inference.type_of(value);
     table.row({name += value.name(),
                {source_of(value), Style::faint},
-               {inference.text_of(type), type.is_exact() ? Style::plain : Style::warning}});
+               {concat({inference.text_of(type), elements_text(inference, value, is_whole)}),
+                type.is_exact() ? Style::plain : Style::warning}});
   }
 }
 
@@ -58,11 +84,13 @@ ExitStatus run_show(Console& console) {
   const std::vector<Value> values = select_values(console, job.model(), inference);
   return console.report(
       [&](Stream& stream) {
-        if (!values.empty()) Table::print(stream, [&](Table& table) { list_values(table, inference, values); });
+        if (values.empty()) return;
+        Table::print(stream, [&](Table& table) { list_values(table, inference, values, console.arguments.verbose); });
       },
       [&](Json& json) {
         json.key("values").objects(values, [&](Value value) {
           write_value(json, inference, value);
+          write_elements(json.key("elements"), inference.elements_of(value));
           write_node(json.key("node"), value.producer());
           write_node(json.key("inside"), value.graph().owner());
         });

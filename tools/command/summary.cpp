@@ -64,7 +64,8 @@ void Summary::add_assumptions(const Inference& inference) {
                                      : assumption.kind == Assumption::Kind::guess     ? ", a guess"
                                                                                       : "";
     add(heading("assumes"), std::string(assumption.text),
-        assumption.node ? concat({label_of(assumption.node), purpose}) : "");
+        assumption.node ? concat({label_of(assumption.node), purpose, assumption.conditional ? ", if it runs" : ""})
+                        : "");
   }
 }
 

@@ -56,12 +56,20 @@ class SYMSHAPE_API RuleContext {
   Expr require_equal(Operand a, Operand b) const;
   /// Records that it runs only if `a >= b`.
   void require_at_least(Operand a, Operand b) const;
+  /// Records that it runs only if one of the comparisons holds. If none can, `message` is the node's error.
+  void require_any(std::span<const Comparison> alternatives, std::string_view message) const;
+  void require_any(std::initializer_list<Comparison> alternatives, std::string_view message) const;
   /// Records that it runs only if the two sizes broadcast, and returns the result.
   Expr broadcast(Operand a, Operand b) const;
 
   /// Makes an output a tensor of this shape. A write to an absent output is ignored.
   void set_output(size_t index, DataType dtype, std::span<const Expr> dims) const;
   void set_output(size_t index, DataType dtype, std::initializer_list<Operand> dims) const;
+  /// The same, with its elements in row-major order, each possibly unknown. They are kept for an integer or boolean
+  /// tensor of constant dims and up to 128 elements, and it is the node's error if their count is not that tensor's.
+  void set_output(size_t index, DataType dtype, std::span<const Expr> dims, std::span<const Expr> elements) const;
+  void set_output(size_t index, DataType dtype, std::initializer_list<Operand> dims,
+                  std::span<const Expr> elements) const;
   /// Makes it a tensor of unknown rank.
   void set_output(size_t index, DataType dtype) const;
   /// Gives it an input's type.

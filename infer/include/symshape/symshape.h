@@ -282,6 +282,10 @@ SYMSHAPE_API symshape_status symshape_get_dim(symshape_type type, size_t axis, s
 /** As in "float[batch, 3, (height + 1) // 2]". */
 SYMSHAPE_API symshape_status symshape_type_text(const symshape_inference* inference, symshape_type type,
                                                 const char** text);
+/** The elements of an integer or boolean tensor of up to 128, in row-major order; a boolean is 0 or 1. It gives their
+ * count, and as many as fit. Some may be unknown, and if all are the count is 0. */
+SYMSHAPE_API symshape_status symshape_elements_of(const symshape_inference* inference, symshape_id value,
+                                                  symshape_expr* elements, size_t capacity, size_t* count);
 SYMSHAPE_API symshape_status symshape_get_expr(symshape_expr expr, symshape_expr_info* info);
 /** A Python integer expression, or "?" if unknown. The spelling may improve between releases. */
 SYMSHAPE_API const char* symshape_expr_text(symshape_expr expr);
@@ -294,6 +298,64 @@ SYMSHAPE_API symshape_expr symshape_floor_div(symshape_expr a, symshape_expr b);
 SYMSHAPE_API symshape_expr symshape_mod(symshape_expr a, symshape_expr b);
 SYMSHAPE_API symshape_expr symshape_min(symshape_expr a, symshape_expr b);
 SYMSHAPE_API symshape_expr symshape_max(symshape_expr a, symshape_expr b);
+
+/** A formula as Python would read its text: "2*a - b" is subtract(multiply(2, a), b). It is passed by value, and lives
+ * as long as its inference. The operations are on exact integers, so a part may exceed 64 bits where the whole does
+ * not. */
+typedef struct symshape_tree {
+  const void* internal;
+} symshape_tree;
+
+enum {
+  SYMSHAPE_TREE_UNKNOWN,  /**< Of an unknown formula. No operand is ever of this kind. */
+  SYMSHAPE_TREE_CONSTANT, /**< It may be negative. */
+  SYMSHAPE_TREE_SYMBOL,
+  SYMSHAPE_TREE_NEGATE, /**< One operand. */
+  SYMSHAPE_TREE_ADD,    /**< Two operands, as for the next four. */
+  SYMSHAPE_TREE_SUBTRACT,
+  SYMSHAPE_TREE_MULTIPLY,
+  SYMSHAPE_TREE_FLOOR_DIV, /**< Rounds down, unlike C's `/`. */
+  SYMSHAPE_TREE_MOD,       /**< Takes the divisor's sign, unlike C's `%`. */
+  SYMSHAPE_TREE_MIN,       /**< Two operands or more, as for the next. */
+  SYMSHAPE_TREE_MAX
+};
+
+typedef struct symshape_tree_info {
+  size_t struct_size;
+  int32_t kind; /**< A SYMSHAPE_TREE_ constant. */
+  size_t operand_count;
+  /** The constant or the symbol; unknown for other kinds. symshape_expr_text() gives a symbol's name, and
+   * symshape_get_expr() a constant's value. Past 64 bits a constant has only its text. */
+  symshape_expr leaf;
+} symshape_tree_info;
+
+SYMSHAPE_API symshape_status symshape_tree_of(symshape_expr expr, symshape_tree* tree);
+SYMSHAPE_API symshape_status symshape_get_tree(symshape_tree tree, symshape_tree_info* info);
+SYMSHAPE_API symshape_status symshape_get_operand(symshape_tree tree, size_t index, symshape_tree* operand);
+
+/** left == right, left != right, and left <= right. */
+enum { SYMSHAPE_COMPARISON_EQUAL, SYMSHAPE_COMPARISON_UNEQUAL, SYMSHAPE_COMPARISON_AT_MOST };
+
+typedef struct symshape_comparison {
+  symshape_expr left;
+  int32_t kind; /**< A SYMSHAPE_COMPARISON_ constant. */
+  symshape_expr right;
+} symshape_comparison;
+
+/* ---- What a runtime must run ---- */
+
+/** What a node's outputs depend on. The first that fits counts. */
+enum {
+  SYMSHAPE_ROLE_CONSTANT, /**< It has only constant inputs, and gives the same outputs in every run. */
+  SYMSHAPE_ROLE_SIZES,    /**< It computes from constants and from tensors' shapes alone. */
+  SYMSHAPE_ROLE_VIEW,     /**< Its output is its first input's bytes under another shape. */
+  SYMSHAPE_ROLE_COMPUTE   /**< Anything else, and any node in a function. */
+};
+
+/** Gives a SYMSHAPE_ROLE_ constant. */
+SYMSHAPE_API symshape_status symshape_role_of(const symshape_inference* inference, symshape_id node, int32_t* role);
+/** False for a branch or a loop's body that no successful run enters, and for the graphs inside it. */
+SYMSHAPE_API symshape_status symshape_may_run(const symshape_inference* inference, symshape_id graph, bool* may_run);
 
 /* ---- The report ---- */
 
@@ -320,7 +382,7 @@ typedef struct symshape_finding {
   size_t struct_size;
   symshape_id node;    /**< The one that it comes from, or SYMSHAPE_NONE. */
   bool is_error;       /**< A diagnostic that is no mere warning. */
-  bool is_conditional; /**< A requirement that binds only if its node runs, and so is not checked. */
+  bool is_conditional; /**< A requirement or assumption that binds only if its node runs, and is not checked. */
   const char* text;
 } symshape_finding;
 
@@ -339,13 +401,36 @@ SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* infe
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding);
 
+/** A requirement is met if one of these comparisons holds. It gives their count, and as many as fit. */
+SYMSHAPE_API symshape_status symshape_requirement_alternatives(const symshape_inference* inference, size_t index,
+                                                               symshape_comparison* alternatives, size_t capacity,
+                                                               size_t* count);
+/** The same for an assumption. It has none for a type, or for the default range, which the symbols' bounds give. */
+SYMSHAPE_API symshape_status symshape_assumption_alternatives(const symshape_inference* inference, size_t index,
+                                                              symshape_comparison* alternatives, size_t capacity,
+                                                              size_t* count);
+
+/** Later releases may add kinds. */
+enum {
+  SYMSHAPE_DIAGNOSTIC_MALFORMED,   /**< A node's attributes, or the number or the ranks of its operands, are wrong. */
+  SYMSHAPE_DIAGNOSTIC_TYPE,        /**< A value has the wrong element type, or is the wrong kind of container. */
+  SYMSHAPE_DIAGNOSTIC_SIZES,       /**< No sizes meet what a node requires. */
+  SYMSHAPE_DIAGNOSTIC_DECLARATION, /**< A declared type conflicts with the inferred one. */
+  SYMSHAPE_DIAGNOSTIC_SUBGRAPH,    /**< A branch or a loop's body fails whenever it runs. */
+  SYMSHAPE_DIAGNOSTIC_OPSET        /**< The rules of another opset were used than the model names. */
+};
+
+/** Gives a SYMSHAPE_DIAGNOSTIC_ constant. */
+SYMSHAPE_API symshape_status symshape_diagnostic_kind(const symshape_inference* inference, size_t index, int32_t* kind);
+
 /* ---- Where a dim's formula comes from ---- */
 
 /** Later releases may add kinds. */
 enum {
   SYMSHAPE_DERIVATION_DIM,     /**< The formula is the value's dim at `position`. */
   SYMSHAPE_DERIVATION_ELEMENT, /**< It is the value's element at `position`, in row-major order. */
-  SYMSHAPE_DERIVATION_OPAQUE   /**< It is the symbol of index `position`. The value is SYMSHAPE_NONE. */
+  SYMSHAPE_DERIVATION_OPAQUE,  /**< It is the symbol of index `position`. The value is SYMSHAPE_NONE. */
+  SYMSHAPE_DERIVATION_PINNED   /**< The node requires the input's dim at `position` to be the formula. */
 };
 
 /** A place where a formula starts or changes. */
@@ -545,9 +630,18 @@ SYMSHAPE_API symshape_status symshape_rule_require_equal(symshape_rule_context* 
 /** Records that it runs only if a >= b. */
 SYMSHAPE_API symshape_status symshape_rule_require_at_least(symshape_rule_context* context, symshape_expr a,
                                                             symshape_expr b);
+/** Records that it runs only if one of the comparisons holds. If none can, `message` is the node's error. */
+SYMSHAPE_API symshape_status symshape_rule_require_any(symshape_rule_context* context,
+                                                       const symshape_comparison* alternatives, size_t count,
+                                                       const char* message);
 /** Makes an output a tensor of this shape. An unknown dim becomes an opaque symbol. */
 SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* context, size_t output, int32_t dtype,
                                                      const symshape_expr* dims, size_t rank);
+/** The same, with its elements in row-major order, each possibly unknown. They are kept for an integer or boolean
+ * tensor of constant dims and up to 128 elements, and it is the node's error if their count is not that tensor's. */
+SYMSHAPE_API symshape_status symshape_rule_set_tensor(symshape_rule_context* context, size_t output, int32_t dtype,
+                                                      const symshape_expr* dims, size_t rank,
+                                                      const symshape_expr* elements, size_t count);
 /** Makes it a tensor of unknown rank. */
 SYMSHAPE_API symshape_status symshape_rule_set_dtype(symshape_rule_context* context, size_t output, int32_t dtype);
 /** Gives it an input's type. */

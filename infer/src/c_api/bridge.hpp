@@ -47,9 +47,15 @@ inline const symshape_model* handle_of(const ModelData& model) {
 
 inline Expr from_c(symshape_expr expr) { return Expr(static_cast<const ExprNode*>(expr.internal)); }
 inline Type from_c(symshape_type type) { return Type(static_cast<const TypeNode*>(type.internal)); }
+inline Comparison from_c(const symshape_comparison& given) {
+  return {from_c(given.left), static_cast<Comparison::Kind>(given.kind), from_c(given.right)};
+}
 inline Allocator from_c(const symshape_allocator& given) { return {given.allocate, given.release, given.user}; }
 inline symshape_expr to_c(Expr expr) { return {expr.node()}; }
 inline symshape_type to_c(Type type) { return {type.node()}; }
+inline symshape_comparison to_c(const Comparison& comparison) {
+  return {to_c(comparison.left), static_cast<int32_t>(comparison.kind), to_c(comparison.right)};
+}
 inline symshape_size to_c(Size size) { return {static_cast<int32_t>(size.kind), size.value}; }
 inline symshape_string to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
 inline symshape_ids to_c(std::span<const uint32_t> ids) { return {ids.data(), ids.size()}; }
@@ -92,6 +98,14 @@ symshape_status give(T* place, std::type_identity_t<T> value) {
   if (!place) return bad_argument;
   *place = value;
   return SYMSHAPE_OK;
+}
+
+/// Gives the count of the items, and as many as fit. The rest of the caller's array is zeroed.
+template <typename Converted, typename Item>
+symshape_status give_list(std::span<const Item> items, Converted* out, size_t capacity, size_t* count) {
+  if (!out && capacity != 0) return bad_argument;
+  for (size_t i = 0; i < capacity; ++i) out[i] = to_c(i < items.size() ? items[i] : Item());
+  return give(count, items.size());
 }
 
 /// Room for a handle, followed by the ids of these values. Null on failure.

@@ -17,6 +17,14 @@ void call_back(const RuleContext& node, void* user) {
   callback.infer(&context, callback.user);
 }
 
+/// Empty if memory has run out.
+template <typename Given>
+auto converted(const symshape_rule_context& context, const Given* given, size_t count) {
+  const std::span items = context.node.context().arena().make_array<decltype(from_c(*given))>(count);
+  for (size_t i = 0; i < items.size(); ++i) items[i] = from_c(given[i]);
+  return items;
+}
+
 bool is_dtype(int32_t dtype) { return dtype >= 0; }
 
 }  // namespace
@@ -85,9 +93,7 @@ SYMSHAPE_API symshape_status symshape_rule_dims(symshape_rule_context* context, 
 SYMSHAPE_API symshape_status symshape_rule_elements(symshape_rule_context* context, size_t input,
                                                     symshape_expr* elements, size_t capacity, size_t* count) {
   if (!context || (!elements && capacity != 0) || !count) return bad_argument;
-  const std::span<const Expr> found = context->node.elements(input);
-  for (size_t i = 0; i < capacity; ++i) elements[i] = to_c(i < found.size() ? found[i] : Expr());
-  return give(count, found.size());
+  return give_list(context->node.elements(input), elements, capacity, count);
 }
 
 SYMSHAPE_API symshape_expr symshape_rule_constant(symshape_rule_context* context, int64_t value) {
@@ -116,13 +122,36 @@ SYMSHAPE_API symshape_status symshape_rule_require_at_least(symshape_rule_contex
   return SYMSHAPE_OK;
 }
 
+SYMSHAPE_API symshape_status symshape_rule_require_any(symshape_rule_context* context,
+                                                       const symshape_comparison* alternatives, size_t count,
+                                                       const char* message) {
+  if (!context || (!alternatives && count != 0) || !message) return bad_argument;
+  for (const symshape_comparison& given : std::span(alternatives, count)) {
+    if (given.kind < SYMSHAPE_COMPARISON_EQUAL || given.kind > SYMSHAPE_COMPARISON_AT_MOST) return bad_argument;
+  }
+  const std::span comparisons = converted(*context, alternatives, count);
+  if (comparisons.size() != count) return SYMSHAPE_OUT_OF_MEMORY;
+  context->node.require_any(comparisons, message);
+  return SYMSHAPE_OK;
+}
+
 SYMSHAPE_API symshape_status symshape_rule_set_shape(symshape_rule_context* context, size_t output, int32_t dtype,
                                                      const symshape_expr* dims, size_t rank) {
   if (!context || (!dims && rank != 0) || !is_dtype(dtype)) return bad_argument;
-  const std::span shape = context->node.context().arena().make_array<Expr>(rank);
+  const std::span shape = converted(*context, dims, rank);
   if (shape.size() != rank) return SYMSHAPE_OUT_OF_MEMORY;
-  for (size_t axis = 0; axis < rank; ++axis) shape[axis] = from_c(dims[axis]);
   context->node.set_output(output, static_cast<DataType>(dtype), shape);
+  return SYMSHAPE_OK;
+}
+
+SYMSHAPE_API symshape_status symshape_rule_set_tensor(symshape_rule_context* context, size_t output, int32_t dtype,
+                                                      const symshape_expr* dims, size_t rank,
+                                                      const symshape_expr* elements, size_t count) {
+  if (!context || (!dims && rank != 0) || (!elements && count != 0) || !is_dtype(dtype)) return bad_argument;
+  const std::span shape = converted(*context, dims, rank);
+  const std::span contents = converted(*context, elements, count);
+  if (shape.size() != rank || contents.size() != count) return SYMSHAPE_OUT_OF_MEMORY;
+  context->node.set_output(output, static_cast<DataType>(dtype), shape, contents);
   return SYMSHAPE_OK;
 }
 

@@ -4,7 +4,7 @@
 
 namespace symshape::detail::c_api {
 
-static_assert(SYMSHAPE_DERIVATION_OPAQUE == static_cast<int>(Derivation::Kind::opaque));
+static_assert(SYMSHAPE_DERIVATION_PINNED == static_cast<int>(Derivation::Kind::pinned));
 
 extern "C" SYMSHAPE_API symshape_status symshape_explain(const symshape_inference* inference, symshape_id value,
                                                          size_t axis, symshape_derivation* steps, size_t capacity,
@@ -18,7 +18,8 @@ extern "C" SYMSHAPE_API symshape_status symshape_explain(const symshape_inferenc
   const Result<Explanation> found = explain(inference->inference, Value(&inference->model, value), axis, buffer);
   if (!found) return tell(found.status(), error);
   for (const Derivation& step : found->steps) {
-    const size_t position = step.symbol ? index_in(inference->inference.symbols(), step.symbol) : step.position;
+    const size_t position =
+        step.kind == Derivation::Kind::opaque ? index_in(inference->inference.symbols(), step.symbol) : step.position;
     *steps++ = {static_cast<int32_t>(step.kind), step.node.index(), step.value.index(), position, to_c(step.formula)};
   }
   fill(info, {0, found->steps.size(), found->is_complete});

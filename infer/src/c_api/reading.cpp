@@ -13,11 +13,6 @@ const Item* report_item(const symshape_inference* inference, std::span<const Ite
   return index < items.size() ? &items[index] : nullptr;
 }
 
-template <typename Item>
-symshape_status fill_plain_finding(symshape_finding* finding, const Item* item) {
-  return item ? fill(finding, {0, item->node.index(), false, false, c_string(item->text)}) : bad_argument;
-}
-
 }  // namespace
 
 extern "C" {
@@ -46,6 +41,12 @@ SYMSHAPE_API symshape_status symshape_type_text(const symshape_inference* infere
   return inference->inference.results().arena.failed() ? SYMSHAPE_OUT_OF_MEMORY : SYMSHAPE_OK;
 }
 
+SYMSHAPE_API symshape_status symshape_elements_of(const symshape_inference* inference, symshape_id value,
+                                                  symshape_expr* elements, size_t capacity, size_t* count) {
+  if (!inference || value >= inference->model.values.size()) return bad_argument;
+  return give_list(inference->inference.elements_of(Value(&inference->model, value)), elements, capacity, count);
+}
+
 SYMSHAPE_API symshape_status symshape_get_expr(symshape_expr expr, symshape_expr_info* info) {
   const Expr found = from_c(expr);
   const std::optional<int64_t> value = found.constant();
@@ -63,6 +64,16 @@ SYMSHAPE_API symshape_expr symshape_floor_div(symshape_expr a, symshape_expr b) 
 SYMSHAPE_API symshape_expr symshape_mod(symshape_expr a, symshape_expr b) { return to_c(mod(from_c(a), from_c(b))); }
 SYMSHAPE_API symshape_expr symshape_min(symshape_expr a, symshape_expr b) { return to_c(min(from_c(a), from_c(b))); }
 SYMSHAPE_API symshape_expr symshape_max(symshape_expr a, symshape_expr b) { return to_c(max(from_c(a), from_c(b))); }
+
+SYMSHAPE_API symshape_status symshape_role_of(const symshape_inference* inference, symshape_id node, int32_t* role) {
+  if (!inference || node >= inference->model.nodes.size()) return bad_argument;
+  return give(role, static_cast<int32_t>(inference->inference.role_of(Node(&inference->model, node))));
+}
+
+SYMSHAPE_API symshape_status symshape_may_run(const symshape_inference* inference, symshape_id graph, bool* may_run) {
+  if (!inference || graph >= inference->model.graphs.size()) return bad_argument;
+  return give(may_run, inference->inference.may_run(Graph(&inference->model, graph)));
+}
 
 SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* inference, symshape_report_info* info) {
   if (!inference) return bad_argument;
@@ -89,12 +100,15 @@ SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* 
 
 SYMSHAPE_API symshape_status symshape_get_assumption(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding) {
-  return fill_plain_finding(finding, report_item(inference, &Inference::assumptions, index));
+  const Assumption* found = report_item(inference, &Inference::assumptions, index);
+  return found ? fill(finding, {0, found->node.index(), false, found->conditional, c_string(found->text)})
+               : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* inference, size_t index,
                                                   symshape_finding* finding) {
-  return fill_plain_finding(finding, report_item(inference, &Inference::unknowns, index));
+  const Unknown* found = report_item(inference, &Inference::unknowns, index);
+  return found ? fill(finding, {0, found->node.index(), false, false, c_string(found->text)}) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
@@ -103,6 +117,26 @@ SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* i
   if (!found) return bad_argument;
   const bool is_error = found->severity == Diagnostic::Severity::error;
   return fill(finding, {0, found->node.index(), is_error, false, c_string(found->text)});
+}
+
+SYMSHAPE_API symshape_status symshape_requirement_alternatives(const symshape_inference* inference, size_t index,
+                                                               symshape_comparison* alternatives, size_t capacity,
+                                                               size_t* count) {
+  const Requirement* found = report_item(inference, &Inference::requirements, index);
+  return found ? give_list(found->alternatives, alternatives, capacity, count) : bad_argument;
+}
+
+SYMSHAPE_API symshape_status symshape_assumption_alternatives(const symshape_inference* inference, size_t index,
+                                                              symshape_comparison* alternatives, size_t capacity,
+                                                              size_t* count) {
+  const Assumption* found = report_item(inference, &Inference::assumptions, index);
+  return found ? give_list(found->alternatives, alternatives, capacity, count) : bad_argument;
+}
+
+SYMSHAPE_API symshape_status symshape_diagnostic_kind(const symshape_inference* inference, size_t index,
+                                                      int32_t* kind) {
+  const Diagnostic* found = report_item(inference, &Inference::diagnostics, index);
+  return found ? give(kind, static_cast<int32_t>(found->kind)) : bad_argument;
 }
 
 }  // extern "C"

@@ -56,6 +56,16 @@ Answer RuleContext::is_at_least(Operand a, Operand b) const {
 Expr RuleContext::require_equal(Operand a, Operand b) const { return context_.merge(a, b, "two sizes"); }
 void RuleContext::require_at_least(Operand a, Operand b) const { context_.require_at_least(a, b, "a size"); }
 
+void RuleContext::require_any(std::span<const Comparison> alternatives, std::string_view message) const {
+  detail::List<detail::Relation> clause = context_.list<detail::Relation>();
+  for (const Comparison& comparison : alternatives) clause.push_back(detail::relation_of(comparison));
+  context_.require(clause.view(), message);
+}
+
+void RuleContext::require_any(std::initializer_list<Comparison> alternatives, std::string_view message) const {
+  require_any(std::span(alternatives), message);
+}
+
 Expr RuleContext::broadcast(Operand a, Operand b) const {
   return context_.broadcast(context_.algebra().expr(a), context_.algebra().expr(b));
 }
@@ -67,6 +77,25 @@ void RuleContext::set_output(size_t index, DataType dtype, std::span<const Expr>
 
 void RuleContext::set_output(size_t index, DataType dtype, std::initializer_list<Operand> dims) const {
   set_output(index, dtype, context_.dims(dims).view());
+}
+
+void RuleContext::set_output(size_t index, DataType dtype, std::span<const Expr> dims,
+                             std::span<const Expr> elements) const {
+  set_output(index, dtype, dims);
+  const detail::Output output = context_.output(signed_index(index));
+  if (!detail::is_integer(dtype) || !output.is_small()) return;
+  const int64_t count = detail::count_up_to(dims, detail::most_folded_elements(dtype));
+  if (std::cmp_not_equal(count, elements.size())) {
+    context_.fail() << "its rule gives " << signed_index(elements.size()) << " elements to a tensor of " << count;
+  }
+  detail::Dims integers = context_.dims();
+  for (const Expr element : elements) integers.push_back(element);
+  output.set_integers(integers);
+}
+
+void RuleContext::set_output(size_t index, DataType dtype, std::initializer_list<Operand> dims,
+                             std::span<const Expr> elements) const {
+  set_output(index, dtype, context_.dims(dims).view(), elements);
 }
 
 void RuleContext::set_output(size_t index, DataType dtype) const {

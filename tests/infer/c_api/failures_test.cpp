@@ -16,6 +16,8 @@ symshape_status run_analyses_in_c(Session& session) {
   symshape_status status = symshape_footprint_create(session.inference, &session.footprint, nullptr);
   if (!status) status = symshape_get_peak(session.footprint, session.request, largest, 2, &peak, nullptr);
   if (!status) status = symshape_explain(session.inference, session.value("y"), 1, steps, 4, &explanation, nullptr);
+  symshape_tree tree{};
+  if (!status) status = symshape_tree_of(steps[explanation.step_count - 1].formula, &tree);
   return status;
 }
 
@@ -80,17 +82,21 @@ TEST_CASE("C: null arguments are refused") {
               symshape_get_tensor, symshape_read_tensor, symshape_infer));
   CHECK(after(session.inference, symshape_write, symshape_type_of, symshape_type_text, symshape_get_report,
               symshape_get_symbol, symshape_get_requirement, symshape_get_assumption, symshape_get_unknown,
-              symshape_get_diagnostic, symshape_evaluator_create, symshape_footprint_create, symshape_explain));
+              symshape_get_diagnostic, symshape_evaluator_create, symshape_footprint_create, symshape_explain,
+              symshape_requirement_alternatives, symshape_assumption_alternatives, symshape_diagnostic_kind,
+              symshape_elements_of, symshape_role_of, symshape_may_run));
   CHECK(after(session.evaluator, symshape_get_evaluator, symshape_evaluate, symshape_evaluate_sizes,
               symshape_get_refusal, symshape_nearest_sizes));
   REQUIRE(symshape_footprint_create(session.inference, &session.footprint, nullptr) == SYMSHAPE_OK);
   CHECK(after(session.footprint, symshape_get_footprint, symshape_bytes_of, symshape_get_peak));
   CHECK(alone(symshape_model_load, symshape_model_load_text, symshape_inference_status, symshape_get_type,
               symshape_get_dim, symshape_get_expr, symshape_request_rank, symshape_request_dim, symshape_request_symbol,
-              symshape_rules_create, symshape_rules_add, symshape_rules_add_text, symshape_next_operator));
+              symshape_rules_create, symshape_rules_add, symshape_rules_add_text, symshape_next_operator,
+              symshape_tree_of, symshape_get_tree, symshape_get_operand));
   CHECK(alone(symshape_rule_node, symshape_rule_attribute, symshape_rule_model, symshape_rule_input, symshape_rule_dims,
               symshape_rule_elements, symshape_rule_require_equal, symshape_rule_require_at_least,
-              symshape_rule_set_shape, symshape_rule_set_dtype, symshape_rule_set_type, symshape_rule_fail));
+              symshape_rule_set_shape, symshape_rule_set_dtype, symshape_rule_set_type, symshape_rule_fail,
+              symshape_rule_require_any, symshape_rule_set_tensor));
 #ifndef SYMSHAPE_NO_FILES
   CHECK((alone(symshape_model_open) && after(session.inference, symshape_save)));
 #endif

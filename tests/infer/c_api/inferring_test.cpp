@@ -35,6 +35,8 @@ TEST_CASE("C: options reach inference, and contradictions are reported") {
   auto diagnostic = sized<symshape_finding>();
   REQUIRE(symshape_get_diagnostic(session.inference, 0, &diagnostic) == SYMSHAPE_OK);
   CHECK((diagnostic.is_error && diagnostic.node == 0 && contains(session.error.message, diagnostic.text)));
+  int32_t kind = 0;
+  CHECK((symshape_diagnostic_kind(session.inference, 0, &kind) == SYMSHAPE_OK && kind == SYMSHAPE_DIAGNOSTIC_SIZES));
   CHECK(symshape_evaluator_create(session.inference, &session.evaluator, nullptr) == SYMSHAPE_CONTRADICTION);
 
   size.name = nullptr;

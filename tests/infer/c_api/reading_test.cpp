@@ -45,6 +45,49 @@ TEST_CASE("C: gives types, formulas and the report") {
   CHECK(symshape_type_of(session.inference, 5, &absent) == refused);
 }
 
+TEST_CASE("C: gives elements and roles") {
+  Session session(binary(R"((float[n, 3] x) => (y) {
+    zero = Constant <value_int = 0> () sizes = Shape (x) flat = Flatten <axis = 0> (x) y = Relu (flat) })"));
+  REQUIRE(session.infer() == SYMSHAPE_OK);
+  symshape_expr elements[2] = {};
+  size_t count = 0;
+  REQUIRE(symshape_elements_of(session.inference, session.value("sizes"), elements, 1, &count) == SYMSHAPE_OK);
+  CHECK((count == 2 && std::string(symshape_expr_text(elements[0])) == "n" && !elements[1].internal));
+  CHECK((symshape_elements_of(session.inference, session.value("x"), nullptr, 0, &count) == SYMSHAPE_OK && count == 0));
+  CHECK(symshape_elements_of(session.inference, session.value("sizes"), nullptr, 2, &count) == refused);
+  CHECK(symshape_elements_of(session.inference, 5, elements, 2, &count) == refused);
+
+  std::vector<int32_t> roles;
+  int32_t role = 0;
+  for (symshape_id node = 0; symshape_role_of(session.inference, node, &role) == SYMSHAPE_OK; ++node)
+    roles.push_back(role);
+  CHECK(roles ==
+        std::vector<int32_t>{SYMSHAPE_ROLE_CONSTANT, SYMSHAPE_ROLE_SIZES, SYMSHAPE_ROLE_VIEW, SYMSHAPE_ROLE_COMPUTE});
+}
+
+TEST_CASE("C: says which branches may run, and what is assumed only inside one") {
+  const std::string nodes =
+      "{ y = If (c) <then_branch = t () => (r) { r = Add (x, z) }, else_branch = e () => (s) { s = Relu (x) }> }";
+  Session decided(binary("(float[a] x, float[b] z) => (y) <bool c = {1}> " + nodes));
+  REQUIRE(decided.infer() == SYMSHAPE_OK);
+  std::string running;
+  bool may_run = false;
+  for (symshape_id id = 1; symshape_may_run(decided.inference, id, &may_run) == SYMSHAPE_OK; ++id) {
+    auto graph = sized<symshape_graph_info>();
+    REQUIRE(symshape_get_graph(decided.model, id, &graph) == SYMSHAPE_OK);
+    if (may_run) running += text(graph.name);
+  }
+  CHECK(running == "t");
+
+  Session open(binary("(float[a] x, float[b] z, bool c) => (y) " + nodes));
+  auto options = sized<symshape_options>();
+  options.auto_merge = true;
+  REQUIRE(open.infer(&options) == SYMSHAPE_OK);
+  auto finding = sized<symshape_finding>();
+  CHECK((symshape_get_assumption(open.inference, 0, &finding) == SYMSHAPE_OK && !finding.is_conditional));
+  CHECK((symshape_get_assumption(open.inference, 1, &finding) == SYMSHAPE_OK && finding.is_conditional));
+}
+
 TEST_CASE("C: explains a dim") {
   Session session(binary("(float[n] a, float[m] b) => (y) { both = Concat <axis = 0> (a, b) y = NonZero (both) }"));
   REQUIRE(session.infer() == SYMSHAPE_OK);

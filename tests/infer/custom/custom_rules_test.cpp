@@ -24,6 +24,21 @@ void pair_up(const RuleContext& node, void* calls) {
   node.set_output(0, node.input(0).dtype(), {dims[0], floor_div(dims[1], group), group});
 }
 
+// The rule that custom-rules.md shows.
+void grid_of(const RuleContext& node, void* /*user*/) {
+  const auto dims = node.dims(0, 2);
+  using enum Comparison::Kind;
+  node.require_any({{dims[0], equal, dims[1]}, {dims[0], equal, node.constant(1)}}, "it must be square or a row");
+  const Expr grid[] = {ceil_div(dims[0], 8), ceil_div(dims[1], 8)};
+  node.set_output(0, DataType::int64, {2}, grid);
+}
+
+Inferred with_rule(void (*rule)(const RuleContext&, void*), std::string_view inputs, std::string_view nodes) {
+  Rules rules;
+  REQUIRE(rules.add({"vendor", "Op", rule}).ok());
+  return graph_of(17, inputs, nodes, {.rules = &rules});
+}
+
 }  // namespace
 
 TEST_CASE("a rule in C++ gives shapes, requirements and errors") {
@@ -36,6 +51,28 @@ TEST_CASE("a rule in C++ gives shapes, requirements and errors") {
   CHECK(calls == 1);
   CHECK(contains(graph_of(17, "float[n] x", "y = vendor.Pair(x)", {.rules = &rules}).errors(), "has rank 1"));
   CHECK(rules.add({"vendor", "Pair", nullptr}).code() == Code::invalid_argument);
+}
+
+TEST_CASE("a rule in C++ requires alternatives") {
+  CHECK(with_rule(grid_of, "float[h, w] x", "y = vendor.Op(x)").requirements() == "h == w or h == 1");
+  CHECK(with_rule(grid_of, "float[3, w] x", "y = vendor.Op(x)").requirements() == "w == 3");
+  CHECK(contains(with_rule(grid_of, "float[3, 4] x", "y = vendor.Op(x)").errors(), "it must be square or a row"));
+  const auto none_at_all = [](const RuleContext& node, void*) { node.require_any({}, "it never runs"); };
+  CHECK(contains(with_rule(none_at_all, "float[n] x", "y = vendor.Op(x)").errors(), "it never runs"));
+  const auto one_unknown = [](const RuleContext& node, void*) {
+    node.require_any({{node.dims(0, 1)[0], Comparison::Kind::equal, node.constant(2)}, {}}, "");
+  };
+  CHECK(with_rule(one_unknown, "float[n] x", "y = vendor.Op(x)").requirements().empty());
+}
+
+TEST_CASE("a rule in C++ sets elements, which later nodes read") {
+  const std::string_view fill = "s = vendor.Op(x) y = ConstantOfShape(s)";
+  CHECK(with_rule(grid_of, "float[1, w] x", fill)["y"] == "float[1, (w + 7) // 8]");
+  const auto pair_of_dims = [](const RuleContext& node, void*) {
+    node.set_output(0, node.input(0).dtype(), {2}, node.dims(0));
+  };
+  CHECK(contains(with_rule(pair_of_dims, "int64[a, b, c] x", fill).errors(), "gives 3 elements to a tensor of 2"));
+  CHECK(with_rule(pair_of_dims, "float[a, b, c] x", "y = vendor.Op(x)")["y"] == "float[2]");
 }
 
 TEST_CASE("a single node is inferred without a model") {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "oracle/tally.hpp"
 #include "symshape/inference.hpp"
 
 namespace symshape::fuzz {
@@ -12,6 +13,11 @@ std::string try_algebra(std::string_view input);
 std::string try_decoder(std::string_view input);
 std::string try_rules(std::string_view input);
 std::string try_text(std::string_view input);
+
+/// try_rules(), with `rules` before the built-in ones if it is not null.
+std::string try_rules_with(std::string_view input, const Rules* rules, Tally& tally);
+/// What try_rules() adds to.
+Tally& process_tally();
 
 /// Reads every result, and runs the evaluator, explain and the memory analysis. Returns the first lack of memory.
 Status use_results(const Model& model, const Inference& inference);

@@ -12,7 +12,8 @@ algebra_trial = static_library(
   kwargs: harness_settings,
 )
 harnesses = static_library(
-  'harnesses', 'agreement.cpp', 'algebra.cpp', 'decoder.cpp', 'draft.cpp', 'rules.cpp', 'text.cpp', 'use_results.cpp',
+  'harnesses', 'algebra.cpp', 'decoder.cpp', 'draft.cpp', 'rules.cpp', 'text.cpp', 'use_results.cpp',
+  'oracle/agreement.cpp', 'oracle/dataflow.cpp', 'oracle/exemptions.cpp', 'oracle/tally.cpp', 'oracle/valuation.cpp',
   cpp_args: unsteered,
   link_with: algebra_trial,
   kwargs: harness_settings,

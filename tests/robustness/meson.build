@@ -4,6 +4,7 @@ if get_option('b_sanitize') == 'thread'
 else
   robustness_sources = files(
     '../infer/support.cpp',
+    'oracle_test.cpp',
     'out_of_memory_test.cpp',
     'replay_test.cpp',
     'scale_test.cpp',
@@ -14,6 +15,7 @@ endif
 
 robustness_tests = executable(
   'robustness-tests', robustness_sources,
+  include_directories: infer_private_include,
   dependencies: [test_dep, robustness_dep],
   kwargs: test_settings,
 )

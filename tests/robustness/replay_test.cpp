@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 
 #include "harnesses.hpp"
 #include "symshape/text_format.hpp"
@@ -45,12 +46,21 @@ TEST_CASE("the text seeds pass their harness") { CHECK(replay(fuzz::try_text, "f
 TEST_CASE("the seed models load, and pass the rules and decoder harnesses") {
   std::ifstream seeds("fuzz/seeds/models.txt");
   REQUIRE(seeds.good());
-  for (std::string line; std::getline(seeds, line);) {
+  fuzz::Tally tally;
+  size_t count = 0;
+  for (std::string line; std::getline(seeds, line); ++count) {
     INFO(line);
     const Result<Bytes> bytes = read_text_model(line += '\n');
     REQUIRE(bytes.ok());
     CHECK(Model::load(bytes->view()).ok());
-    CHECK(fuzz::try_rules(line) == "");
+    CHECK(fuzz::try_rules_with(line, nullptr, tally) == "");
     CHECK(fuzz::try_decoder(bytes->view()) == "");
   }
+
+  // An oracle that compared nothing would pass all of the above. These are about four fifths of what it does compare.
+  INFO(text_of(tally));
+  CHECK(tally.valid_trials > count * 17 / 10);
+  CHECK(tally.values > count * 37 / 10);
+  CHECK(tally.formulas > count * 28 / 10);
+  CHECK(std::reduce(tally.exemptions.begin(), tally.exemptions.end()) < tally.valid_trials / 100);
 }

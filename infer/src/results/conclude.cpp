@@ -10,27 +10,36 @@ class ValuePolisher {
  public:
   explicit ValuePolisher(Engine& engine) : engine_(engine) {}
 
-  void polish_all() {
+  /// Returns whether every value is a tensor whose type is exact.
+  bool polish_all() {
     const ModelData& model = engine_.model;
     Vec<bool> is_inferred(engine_.arena);
     if (!is_inferred.resize(model.graphs.size()) || !types_.resize(engine_.types.size()) ||
         !values_.resize(engine_.made_value_count)) {
-      return;
+      return false;
     }
     for (const GraphId graph : engine_.ledger.inferred_graphs()) is_inferred[graph] = true;
     Vec<const InferredValue*>& values = engine_.results.values = std::move(engine_.values);
     for (size_t id = 0; id < values.size(); ++id) {
       const ValueRecord& record = model.values[id];
       if (!is_inferred[record.graph]) values[id] = nullptr;
+      if (!values[id]) continue;
       // The inputs keep the names that the user knows them by.
-      if (values[id] && (record.producer != none || record.graph != main_graph)) values[id] = polished(*values[id]);
+      if (record.producer == none && record.graph == main_graph) {
+        note(*values[id]->type);
+      } else {
+        values[id] = polished(*values[id]);
+      }
     }
+    return all_are_exact_;
   }
 
  private:
+  void note(const TypeNode& type) { all_are_exact_ &= type.exact && !type.is_container(); }
+
   const TypeNode* polished(const TypeNode& type) {
     const TypeNode*& better = types_[type.id];
-    if (!better) better = engine_.polished(&type);
+    if (!better) note(*(better = engine_.polished(&type)));
     return better;
   }
 
@@ -60,7 +69,22 @@ class ValuePolisher {
   Engine& engine_;
   Vec<const TypeNode*> types_{engine_.arena};        // by type id
   Vec<const InferredValue*> values_{engine_.arena};  // by serial
+  bool all_are_exact_ = true;
 };
+
+void report_input_symbols(Engine& engine) {
+  Algebra& algebra = engine.algebra;
+  for (SymbolId id = 0; id < engine.results.input_symbol_count; ++id) {
+    const SymbolRecord& record = algebra.symbol(id);
+    const Expr symbol = algebra.symbol_expr(id);
+    const Expr high = record.range.high == INT64_MAX ? Expr() : algebra.constant(record.range.high);
+    engine.results.input_sizes.push_back(engine.polished(symbol));
+    if (engine.results.symbols.push_back(
+            {record.name, symbol, algebra.constant(record.range.low), high, nullptr, {}})) {
+      engine.results.place_of_symbol.push_back(id);
+    }
+  }
+}
 
 void rule_out_graphs(Engine& engine) {
   if (!engine.results.is_ruled_out.resize(engine.model.graphs.size())) return;
@@ -84,13 +108,11 @@ void report_diagnostics(Engine& engine) {
 void conclude(Engine& engine) {
   Results& results = engine.results;
   const Options& options = engine.options;
-  ValuePolisher(engine).polish_all();
+  const bool all_are_exact = ValuePolisher(engine).polish_all();
   if (engine.stopped()) return;
-  for (SymbolId id = 0; id < results.input_symbol_count; ++id) {
-    results.input_sizes.push_back(engine.polished(engine.algebra.symbol_expr(id)));
-  }
   rule_out_graphs(engine);
-  report_unknowns(engine);
+  report_input_symbols(engine);
+  if (!all_are_exact) report_unknowns(engine);
   // Sizes that the caller replaced make the declarations stale as a matter of course, which deserves no warning.
   const bool is_resized = !options.input_shapes.empty() || !options.sizes.empty();
   const bool compares = options.declared == Declared::strict || (options.declared == Declared::refine && !is_resized);

@@ -8,7 +8,7 @@ namespace symshape::detail {
 /// Fills the engine's results. The engine is of no use afterwards.
 void conclude(Engine& engine);
 
-/// Names the opaque symbols that the final types use, and lists all symbols and the causes of what is unknown.
+/// Names the opaque symbols that the final types use, and lists them and the causes of what is unknown.
 void report_unknowns(Engine& engine);
 /// Lists the requirements and assumptions. It comes last: requirements can only be solved while they are no facts.
 void report_conditions(Engine& engine);

@@ -11,11 +11,6 @@ class UnknownReporter {
 
   void report() {
     if (!results_.place_of_symbol.resize(algebra_.symbol_count(), none)) return;
-    for (SymbolId id = 0; id < results_.input_symbol_count; ++id) {
-      const SymbolRecord& record = algebra_.symbol(id);
-      const Expr high = record.range.high == INT64_MAX ? Expr() : algebra_.constant(record.range.high);
-      list(id, {record.name, algebra_.symbol_expr(id), algebra_.constant(record.range.low), high, nullptr, {}});
-    }
     if (!unknown_of_cause_.resize(engine_.causes.size(), none) || !is_used_.resize(algebra_.symbol_count()) ||
         !has_value_.resize(algebra_.symbol_count()) || !names_.resize(algebra_.symbol_count())) {
       return;

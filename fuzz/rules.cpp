@@ -26,6 +26,8 @@ struct Variation {
 // Slice takes a bound of int_max or more for "to the end", so int_max stays above the dims that size_pool leads to.
 constexpr Variation variations[] = {
     {"auto_merge", [](Options& options) { options.auto_merge = true; }},
+    {"specification", [](Options& options) { options.semantics = Semantics::specification; }},
+    {"allow_empty", [](Options& options) { options.allow_empty = true; }},
     {"int_max=2^30", [](Options& options) { options.int_max = int64_t{1} << 30; }},
     {"int_max=2^63-1", [](Options& options) { options.int_max = INT64_MAX; }},
 };
@@ -62,7 +64,7 @@ Result<Inference> infer_on_sizes(const Model& model, Options options, std::span<
 
 // Sizes that the requirements accept test the formulas, and are rare. Any others test the requirements.
 std::vector<SymbolSize> draw_sizes(Dice& dice, const Inference& inference, const Result<Evaluator>& evaluator,
-                                   int64_t int_max, bool seeks_accepted) {
+                                   const Options& options, bool seeks_accepted) {
   std::vector<SymbolSize> sizes;
   for (const Symbol& symbol : inference.symbols()) {
     if (!symbol.cause) sizes.push_back({symbol.name, 1});
@@ -70,7 +72,9 @@ std::vector<SymbolSize> draw_sizes(Dice& dice, const Inference& inference, const
   std::vector<int64_t> buffer(evaluator ? evaluator->buffer_size() : 0);
   for (int draw = 0; draw < draws_for_accepted_sizes; ++draw) {
     for (SymbolSize& size : sizes)
-      size.size = may_be_zero(size.name) && dice.one_in(2) ? 0 : std::min(dice.among(size_pool), int_max);
+      size.size = (options.allow_empty || may_be_zero(size.name)) && dice.one_in(2)
+                      ? 0
+                      : std::min(dice.among(size_pool), options.int_max);
     if (!seeks_accepted || !evaluator || evaluator->for_sizes(sizes, buffer).ok()) break;
   }
   return sizes;
@@ -106,7 +110,7 @@ std::string try_options(Dice dice, const Model& model, const Options& options, i
 
   const Result<Evaluator> evaluator = Evaluator::create(*general);
   for (int round = 0; round < rounds; ++round) {
-    const std::vector<SymbolSize> sizes = draw_sizes(dice, *general, evaluator, options.int_max, round > 0);
+    const std::vector<SymbolSize> sizes = draw_sizes(dice, *general, evaluator, options, round > 0);
     const Result<Inference> specific = infer_on_sizes(model, options, sizes);
     if (!specific) return "";
     std::string fault = disagreement({model, *general}, {model, *specific}, sizes, tally);

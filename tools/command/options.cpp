@@ -56,6 +56,12 @@ void set_declared(Arguments& arguments, const char* value) {
   arguments.inference.declared = policy == "refine" ? refine : policy == "strict" ? strict : ignore;
 }
 
+void set_semantics(Arguments& arguments, const char* value) {
+  const std::string_view which = value;
+  if (which != "runtime" && which != "specification") expected("runtime or specification", which);
+  arguments.inference.semantics = which == "runtime" ? Semantics::runtime : Semantics::specification;
+}
+
 void set_limit(Arguments& arguments, const char* value) {
   const auto [given, text] = split_setting(value, "NAME=N");
   std::string name(given);
@@ -107,6 +113,8 @@ constexpr Option all_options[] = {
     {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
     {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
     {"assume", 0, "RELATION", "a fact about the symbols, such as 'past >= 0'", append_to<&Arguments::assumptions>},
+    {"allow-empty", 0, "", "let every symbol be 0", turn_on<&Options::allow_empty>},
+    {"semantics", 0, "WHICH", "what counts as a run: runtime (default) or specification", set_semantics},
     {"rules", 0, "FILE", "signatures of custom operators", append_to<&Arguments::rule_files>},
     {"declared", 0, "POLICY", "the model's own shapes: refine (default), strict or ignore", set_declared},
     {"keep-output-names", 0, "", "write the dim names that the outputs declare", turn_on<&Options::keep_output_names>},

@@ -29,6 +29,12 @@ enum class Declared : uint8_t {
   ignore,  ///< They are not read.
 };
 
+/// What counts as a run, where ONNX Runtime and the specification disagree.
+enum class Semantics : uint8_t {
+  runtime,        ///< Whatever either of them runs. Where both do, and the shapes differ, they are ONNX Runtime's.
+  specification,  ///< Only what the specification allows, with its shapes.
+};
+
 /// Past one of these, a size or a rank stays unknown, with that reason.
 struct InferenceLimits {
   uint32_t rank = 64;
@@ -58,11 +64,15 @@ struct Options {
   bool auto_merge = false;
   /// Assume that an unknown operator's outputs have its first input's rank and element type.
   bool guess_output_rank = false;
-  /// The largest size of a symbol, unless an assumption gives another. The smallest is 1.
+  /// The largest size of a symbol, unless an assumption gives another. The smallest is 1, or 0 for the length of
+  /// a cache: a dim that the model only appends to.
   int64_t int_max = INT32_MAX;
   /// Starts the names of opaque symbols. By default they are named after their operator.
   std::string_view symbol_prefix = {};
   InferenceLimits limits = {};
+  Semantics semantics = Semantics::runtime;
+  /// Every symbol may be 0, unless an assumption says otherwise.
+  bool allow_empty = false;
 };
 
 }  // namespace symshape

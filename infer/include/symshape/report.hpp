@@ -83,6 +83,7 @@ struct Diagnostic {
     declaration,  ///< A declared type conflicts with the inferred one.
     subgraph,     ///< A branch or a loop's body fails whenever it runs.
     opset,        ///< The rules of another opset were used than the model names.
+    runtime,      ///< The specification allows these sizes, but ONNX Runtime refuses them.
   };
   Severity severity = Severity::warning;
   std::string_view text;  ///< It names the node or the value.

@@ -199,6 +199,9 @@ typedef struct symshape_input_shape {
 /** On a conflict with a declared type, what is inferred wins; or it is an error; or declarations are not read. */
 enum { SYMSHAPE_DECLARED_REFINE, SYMSHAPE_DECLARED_STRICT, SYMSHAPE_DECLARED_IGNORE };
 
+/** A run is whatever ONNX Runtime or the specification runs, with the former's shapes; or only what the latter does. */
+enum { SYMSHAPE_SEMANTICS_RUNTIME, SYMSHAPE_SEMANTICS_SPECIFICATION };
+
 /** What it points to is needed only during symshape_infer(). */
 typedef struct symshape_options {
   size_t struct_size;
@@ -220,6 +223,8 @@ typedef struct symshape_options {
   size_t max_formula_terms;  /**< In one sum: 64. */
   size_t max_formula_size;   /**< Numbers and symbols in one formula: 4,096. */
   int64_t int_max;           /**< The largest size of a symbol: 2^31 - 1. */
+  int32_t semantics;         /**< A SYMSHAPE_SEMANTICS_ constant. */
+  int32_t allow_empty;       /**< Unless it is 0, every symbol may be 0. */
 } symshape_options;
 
 /** Infers every value's type. A contradiction is no failure of this call: see symshape_inference_status(). */
@@ -417,7 +422,8 @@ enum {
   SYMSHAPE_DIAGNOSTIC_SIZES,       /**< No sizes meet what a node requires. */
   SYMSHAPE_DIAGNOSTIC_DECLARATION, /**< A declared type conflicts with the inferred one. */
   SYMSHAPE_DIAGNOSTIC_SUBGRAPH,    /**< A branch or a loop's body fails whenever it runs. */
-  SYMSHAPE_DIAGNOSTIC_OPSET        /**< The rules of another opset were used than the model names. */
+  SYMSHAPE_DIAGNOSTIC_OPSET,       /**< The rules of another opset were used than the model names. */
+  SYMSHAPE_DIAGNOSTIC_RUNTIME      /**< The specification allows these sizes, but ONNX Runtime refuses them. */
 };
 
 /** Gives a SYMSHAPE_DIAGNOSTIC_ constant. */

@@ -8,7 +8,7 @@ static_assert(SYMSHAPE_OVERFLOW == static_cast<int>(Code::overflow));
 static_assert(SYMSHAPE_DECLARED_IGNORE == static_cast<int>(Declared::ignore));
 static_assert(SYMSHAPE_TYPE_MAP == static_cast<int>(TypeKind::map));
 static_assert(SYMSHAPE_COMPARISON_AT_MOST == static_cast<int>(Comparison::Kind::at_most));
-static_assert(SYMSHAPE_DIAGNOSTIC_OPSET == static_cast<int>(Diagnostic::Kind::opset));
+static_assert(SYMSHAPE_DIAGNOSTIC_RUNTIME == static_cast<int>(Diagnostic::Kind::runtime));
 static_assert(SYMSHAPE_ROLE_COMPUTE == static_cast<int>(Role::compute));
 static_assert(SYMSHAPE_SIZE_AT_MOST == static_cast<int>(Size::Kind::at_most));
 

@@ -1,4 +1,6 @@
 // Infers a model, and writes it.
+#include <algorithm>
+
 #include "c_api/bridge.hpp"
 
 namespace symshape::detail::c_api {
@@ -29,8 +31,16 @@ bool copy_option_lists(const symshape_options& given, Arena& scratch, Options& o
   return is_whole;
 }
 
-Status convert_options(const symshape_options& given, Arena& scratch, Options& options) {
-  if (const Status status = check_struct_size(&given, sizeof given); !status.ok()) return status;
+Status convert_options(const symshape_options& passed, Arena& scratch, Options& options) {
+  // A program of an earlier release passes a shorter struct, and gets the defaults for the rest.
+  constexpr size_t first_size = offsetof(symshape_options, semantics);
+  const size_t size = std::clamp(passed.struct_size, first_size, sizeof passed);
+  if (const Status status = check_struct_size(&passed, size); !status.ok()) return status;
+  symshape_options given{};
+  std::memcpy(&given, &passed, size);
+  if (given.semantics < SYMSHAPE_SEMANTICS_RUNTIME || given.semantics > SYMSHAPE_SEMANTICS_SPECIFICATION) {
+    return {Code::invalid_argument, {"`semantics` is no SYMSHAPE_SEMANTICS_ constant"}};
+  }
   if (given.declared < SYMSHAPE_DECLARED_REFINE || given.declared > SYMSHAPE_DECLARED_IGNORE) {
     return {Code::invalid_argument, {"`declared` is no SYMSHAPE_DECLARED_ constant"}};
   }
@@ -40,6 +50,8 @@ Status convert_options(const symshape_options& given, Arena& scratch, Options& o
   if (given.int_max != 0) options.int_max = given.int_max;
   options.declared = static_cast<Declared>(given.declared);
   options.keep_output_names = given.keep_output_names;
+  options.semantics = static_cast<Semantics>(given.semantics);
+  options.allow_empty = given.allow_empty != 0;
   options.auto_merge = given.auto_merge;
   options.guess_output_rank = given.guess_output_rank;
   set_limit(options.limits.rank, given.max_rank);

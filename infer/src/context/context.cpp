@@ -77,7 +77,9 @@ const InferredValue* Context::make_value(const TypeNode* type, const Contents* c
 
 void Context::check_arity() {
   const size_t inputs = used_count(engine_.model.inputs_of(node_));
-  if (inputs > signature_.inputs.most || node_.input_count < signature_.inputs.fewest) {
+  // ONNX Runtime appends inputs to its own operators without a new version.
+  const bool has_too_many = inputs > signature_.inputs.most && model().operators[node_.op].domain != microsoft_domain;
+  if (has_too_many || node_.input_count < signature_.inputs.fewest) {
     describe_count(fail() << "the number of inputs is " << inputs << ", but must be ", signature_.inputs);
   }
   const size_t outputs = used_count(engine_.model.outputs_of(node_));

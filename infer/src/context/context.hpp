@@ -9,6 +9,7 @@
 // shape it becomes an opaque symbol. Compute with Expr, which cannot overflow, wherever a number comes from the model.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <initializer_list>
 
@@ -61,6 +62,8 @@ class Input {
   // The contents, for operands that steer the shape.
   /// The elements of a 1-D integer tensor, each possibly unknown. Gives up if its length is unknown.
   Dims sizes() const;
+  /// The same, where ONNX Runtime takes any rank and only the specification demands a vector.
+  Dims flat_sizes() const;
   /// The element of a one-element integer tensor, possibly unknown.
   Expr scalar() const { return element().integer; }
   /// The element of a one-element tensor, possibly unknown.
@@ -161,8 +164,11 @@ class Context {
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
 
-  int64_t opset() const { return model().operators[node_.op].opset; }
-  int64_t input_count() const { return node_.input_count; }
+  int64_t opset() const { return opset_in_force(model().operators[node_.op]); }
+  /// Inputs beyond those of the row, which com.microsoft allows, do not count.
+  int64_t input_count() const {
+    return static_cast<int64_t>(std::min<size_t>(node_.input_count, signature_.inputs.most));
+  }
   int64_t output_count() const { return node_.output_count; }
   Input input(int64_t index);
   Output output(int64_t index) { return {*this, index}; }
@@ -174,6 +180,8 @@ class Context {
   int64_t integer(std::string_view name);
   int64_t integer(std::string_view name, int64_t fallback) { return has(name) ? integer(name) : fallback; }
   bool flag(std::string_view name) { return integer(name, default_integer(name)) != 0; }
+  /// A flag that ONNX Runtime compares with 1, so that 2 is false.
+  bool flag_of_one(std::string_view name) { return flag(name) && (by_specification() || integer(name) == 1); }
   /// An integer of 1 or more.
   int64_t positive(std::string_view name);
   Integers integers(std::string_view name);
@@ -236,6 +244,18 @@ class Context {
   void require_broadcasts_to(const Dims& dims, const Dims& target, std::string_view what);
   /// Lists a claim about sizes that the result rests on. It does not become a fact.
   void assume(Assumption::Kind kind, Relation claim);
+
+  // Where ONNX Runtime and the specification differ. require() and its kin are for what both demand, since a
+  // requirement becomes a fact: one that is stricter than a real run makes other dims wrong.
+  /// Whether the caller chose Semantics::specification. For shapes that differ, and for several checks at once.
+  bool by_specification() const { return options().semantics == Semantics::specification; }
+  /// require() and check(), for what only the specification demands.
+  void require_by_specification(std::initializer_list<Relation> alternatives, std::string_view expected) {
+    if (by_specification()) require(alternatives, expected);
+  }
+  void check_by_specification(bool holds, std::string_view expected) { check(holds || !by_specification(), expected); }
+  /// For what only ONNX Runtime demands. It is never a fact, and gives a warning if the sizes are known to break it.
+  void runtime_needs(std::initializer_list<Relation> alternatives, std::string_view refusal);
 
   // Errors and causes.
   /// False after an error or after giving up.

@@ -15,6 +15,19 @@ void Context::require(Clause alternatives, std::string_view expected) {
   if (!try_require(alternatives)) fail(Diagnostic::Kind::sizes) << expected;
 }
 
+void Context::runtime_needs(std::initializer_list<Relation> alternatives, std::string_view refusal) {
+  if (by_specification() || !usable()) return;
+  for (const Relation& relation : alternatives) {
+    // Only sizes that are set can be refused, so no proof is tried.
+    const std::optional<int64_t> value = algebra().simplify(relation.value).constant();
+    if (!value || is_satisfied(relation.kind, *value)) return;
+  }
+  Text text(arena_);
+  describe_operator(describe_node(text, model(), node_id_) << " (", model().operators[node_.op]);
+  engine_.ledger.add_warning(Diagnostic::Kind::runtime, engine_.site_of(node_id_),
+                             text << "): ONNX Runtime refuses " << refusal);
+}
+
 Expr Context::merge(Operand first, Operand second, std::string_view what) {
   const Expr a = algebra().expr(first);
   const Expr b = algebra().expr(second);

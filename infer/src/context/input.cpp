@@ -135,6 +135,11 @@ Elements Input::elements() const {
 
 Dims Input::sizes() const {
   dims<1>();
+  return flat_sizes();
+}
+
+Dims Input::flat_sizes() const {
+  if (op_->by_specification()) dims<1>();
   Dims result = op_->dims();
   for (const Element element : elements()) result.push_back(element.integer);
   return result;

@@ -152,7 +152,7 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
   if (!dispatch.resolved) {
     // A model's own function defines its operator, except in the standard domain, where runtimes use their kernels.
     const bool is_own = op.function != none && op.domain != onnx_domain;
-    const int64_t opset = op.opset > 0 || op.domain == onnx_domain ? op.opset : 1;
+    const int64_t opset = opset_in_force(op);
     dispatch = {registry_.find(op.domain, op.name, opset, !is_own), true};
     results.has_built_in_rule[node.op] = dispatch.signature && !registry_.is_custom(op.domain, op.name, opset);
   }

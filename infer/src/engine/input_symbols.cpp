@@ -165,7 +165,7 @@ class InputBinder {
     for (size_t i = 0; i < names_.size(); ++i) {
       if (engine_.results.input_names.find(names_[i])) continue;
       Interval range = ranges[i];
-      if (range.low == INT64_MIN && range.high >= 1) {
+      if (range.low == INT64_MIN && range.high >= 1 && !options_.allow_empty) {
         defaulted << (defaulted.empty() ? "" : ", ") << names_[i];
         range.low = 1;
       }

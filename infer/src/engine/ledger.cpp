@@ -76,7 +76,12 @@ void Ledger::add_error(Diagnostic::Kind kind, NodeId node, const Text& text) {
 }
 
 void Ledger::add_warning(Diagnostic::Kind kind, NodeId node, const Text& text) {
-  if (warnings_.size() < most_diagnostics) warnings_.push_back({kind, node, text.keep()});
+  if (warnings_.size() == most_diagnostics) return;
+  // A second pass finds the first one's warnings again.
+  for (const DiagnosticRecord& earlier : warnings_) {
+    if (earlier.node == node && earlier.text == text.view()) return;
+  }
+  warnings_.push_back({kind, node, text.keep()});
 }
 
 }  // namespace symshape::detail

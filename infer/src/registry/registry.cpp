@@ -13,6 +13,12 @@ int64_t newest_opset(std::string_view domain) {
   return 0;
 }
 
+int64_t opset_in_force(const OperatorRecord& op) {
+  if (op.opset > 0) return op.opset;
+  const int64_t newest = newest_opset(op.domain);
+  return newest > 0 ? newest : 1;
+}
+
 const Row* Registry::custom_row(std::string_view domain, std::string_view op, int64_t opset) const {
   const RuleTable* table = custom_ ? custom_->table() : nullptr;
   return table ? table->find(domain, op, opset < latest ? opset : latest) : nullptr;

@@ -44,6 +44,9 @@ struct Signature {
 /// Null when the arena fails.
 const Signature* parse_signature(Arena& arena, const Row& row);
 
+/// The version whose rules apply. A domain that the model does not import has its newest, as in ONNX Runtime.
+int64_t opset_in_force(const OperatorRecord& op);
+
 /// As rows spell it.
 std::string_view name_of(AttributeKind kind);
 

@@ -30,7 +30,7 @@ struct Results {
   /// Null for a value that was not inferred.
   const TypeNode* type_of(ValueId value) const { return values[value] ? values[value]->type : nullptr; }
   /// As Inference's.
-  std::span<const Expr> elements_of(ValueId value) const;
+  std::span<const Expr> elements_of(ValueId id) const;
   bool may_run(GraphId graph) const;
   /// The defaults for a function or a user's operator, whatever its name.
   OperatorTraits traits_of(OperatorId op) const {

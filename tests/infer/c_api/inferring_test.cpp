@@ -46,6 +46,18 @@ TEST_CASE("C: options reach inference, and contradictions are reported") {
   CHECK((session.infer(&options) == refused && session.inference == nullptr));
 }
 
+TEST_CASE("C: the first release's options are taken, and what follows them is not read") {
+  Session session(binary(pairs));
+  symshape_options options{};
+  options.struct_size = offsetof(symshape_options, semantics);
+  options.semantics = 99;
+  CHECK(session.infer(&options) == SYMSHAPE_OK);
+  options.struct_size = sizeof options;
+  CHECK((session.infer(&options) == refused && contains(session.error.message, "semantics")));
+  options.semantics = SYMSHAPE_SEMANTICS_SPECIFICATION;
+  CHECK(session.infer(&options) == SYMSHAPE_OK);
+}
+
 TEST_CASE("C: a struct of a later release is taken unless it sets what this one lacks") {
   Session session(binary(pairs));
   struct {

@@ -1,5 +1,6 @@
 ir_sources = files(
   'src/decode/attribute.cpp',
+  'src/decode/constants.cpp',
   'src/decode/dependencies.cpp',
   'src/decode/foreign_format.cpp',
   'src/decode/graph.cpp',

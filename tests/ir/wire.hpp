@@ -30,6 +30,10 @@ inline std::string sized(uint64_t field, std::string_view payload) {
   return header(field, payload.size()).append(payload);
 }
 
+inline std::string group(uint64_t field, const std::string& fields) {
+  return varint(field << 3 | 3) + fields + varint(field << 3 | 4);
+}
+
 inline std::string little_endian(std::initializer_list<uint64_t> numbers, int width) {
   std::string bytes;
   for (const uint64_t bits : numbers) {
@@ -41,7 +45,7 @@ inline std::string little_endian(std::initializer_list<uint64_t> numbers, int wi
 /// One field of each wire type, with numbers that ONNX does not use.
 inline std::string unknown_fields() {
   return number(900, -1) + varint(901 << 3 | 1) + "12345678" + varint(902 << 3 | 5) + "1234" +
-         sized(100000, "\xff\xff");
+         sized(100000, "\xff\xff") + group(903, number(1, 2) + group(2, sized(1, "\x14")));
 }
 
 // A TypeProto and its parts.

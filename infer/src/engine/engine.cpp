@@ -3,7 +3,9 @@
 #include "context/context.hpp"
 #include "engine/calls.hpp"
 #include "engine/declarations.hpp"
+#include "engine/imports.hpp"
 #include "engine/input_symbols.hpp"
+#include "engine/naming_faults.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -41,7 +43,8 @@ Status Engine::run() {
     ledger.start_again(start);
     run_pass();
   }
-  warn_of_new_opsets();
+  report_naming_faults(*this);
+  warn_of_imports(*this);
   return arena.failed() ? arena.status() : failure_;
 }
 
@@ -164,17 +167,6 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
     return registry_.find(aten_domain, starts_with(name, "aten::") ? slice(name, 6) : name, 1);
   }
   return nullptr;
-}
-
-void Engine::warn_of_new_opsets() {
-  for (const OpsetRecord& opset : model.opsets) {
-    const int64_t newest = newest_opset(opset.domain);
-    if (newest == 0 || opset.version <= newest) continue;
-    Text text(arena);
-    text << "opset " << opset.version << " of " << (opset.domain.empty() ? "ai.onnx" : opset.domain)
-         << " is newer than this release; the rules of opset " << newest << " were used";
-    ledger.add_warning(Diagnostic::Kind::opset, none, text);
-  }
 }
 
 void Engine::abort(const Status& failure) {

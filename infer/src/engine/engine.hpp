@@ -105,7 +105,6 @@ class Engine {
   bool make_key(const NodeRecord& node, NodeCache::Key& key) const;
   const Signature* find_signature(const NodeRecord& node);
   void set_initializers(const GraphRecord& graph);
-  void warn_of_new_opsets();
 
   Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId

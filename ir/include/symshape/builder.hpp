@@ -217,7 +217,7 @@ class SYMSHAPE_API ModelBuilder {
   ModelBuilder& operator=(const ModelBuilder&) = delete;
   ~ModelBuilder();
 
-  /// Replaces the default, which is the newest version that the library knows.
+  /// Replaces the default, which is 13.
   ModelBuilder& ir_version(int64_t version);
   /// Imports a domain; "" is the default one.
   ModelBuilder& opset(std::string_view domain, int64_t version);

@@ -259,7 +259,7 @@ class SYMSHAPE_API Node : public detail::IndexedHandle<Node> {
   std::string_view op_type() const;
   /// "" for ai.onnx, however the file spells it.
   std::string_view domain() const;
-  /// The version of its domain that is imported where it stands. 0 if there is none.
+  /// The version of its domain that is imported where it stands, or the last of several. 0 if there is none.
   int64_t opset() const;
   /// The model's function that it calls, if any.
   Function function() const;
@@ -287,6 +287,7 @@ class SYMSHAPE_API Graph : public detail::IndexedHandle<Graph> {
   /// The node that has it as an attribute, if any.
   Node owner() const;
   /// Each comes after those whose outputs it or its subgraphs use. If the file's order is such, this is it.
+  /// A Constant whose name a later one takes over, or an input has, is left out.
   HandleList<Node> nodes() const;
   /// As listed, so some may be initializers too.
   HandleList<Value> inputs() const;

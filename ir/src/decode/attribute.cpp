@@ -54,6 +54,7 @@ void ModelDecoder::read_attribute(const Envelope& attribute, const Site& site, A
       case wire::delimited(field::ref_attr_name): record.reference = in.payload(); break;
       case wire::varint(field::type): stated = in.number(); break;
       default:
+        if (in.key() == wire::key(in.field(), wire::Type::group)) break;
         if (in.field() != filled && attribute_kind_in(in.field()) != AttributeKind::unknown) filled = in.field();
     }
   }

@@ -36,6 +36,7 @@ class ModelDecoder {
   struct Import {
     FunctionId scope;  // none for the model's
     OpsetRecord opset;
+    uint32_t repeated = none;  // in ModelData::repeated_imports
   };
   /// A record that all messages with these bytes share.
   template <typename Handle>
@@ -89,6 +90,13 @@ class ModelDecoder {
   ValueId find_recent_or_local(std::string_view name) const;
   ValueId find_in_scope(std::string_view name, NodeId& user) const;
   ValueId resolve(std::string_view name, NodeId user);
+
+  // constants.cpp
+  bool is_constant(NodeId id) const;
+  bool may_repeat(ValueId value, NodeId node) const;
+  ValueId repeat_constant(ValueId id, NodeId node);
+  void list_initializers_again();
+  std::span<NodeId> without_replaced_constants(std::span<NodeId> nodes) const;
 
   // attribute.cpp
   AttributeId intern_attribute(const Envelope& attribute, const Site& site);

@@ -58,6 +58,7 @@ void ModelDecoder::read_graph(GraphId id) {
     }
   }
   resolve_inputs();
+  if (id == main_graph && !model_.repeated_constants.empty()) list_initializers_again();
   for (wire::Reader in = read(is_body && ok() ? surveys_[0].others : ""); ok() && in.next();) {
     if (in.key() == wire::delimited(fields::function::output)) add_output(in.payload());
   }
@@ -152,10 +153,15 @@ void ModelDecoder::read_input(std::string_view name, const TypeRecord* type) {
   inputs_.push_back(id);
 }
 
-// Of two initializers with one name the later counts, as it does in ONNX Runtime.
+// Of two initializers with one name the later counts, and the main graph may have dense ones without a name. Both are
+// as in ONNX Runtime.
 void ModelDecoder::read_initializer(std::string_view message, bool sparse) {
   std::string_view name;
   const TensorRecord* tensor = arena_.make<TensorRecord>(read_tensor(message, sparse, name));
+  if (name.empty() && graph_ == main_graph && !sparse) {
+    model_.has_nameless_initializer = true;
+    return;
+  }
   const ValueId id = define_source(name, "an initializer");
   if (ok() && !std::exchange(model_.values[id].initializer, tensor)) initializers_.push_back(id);
 }

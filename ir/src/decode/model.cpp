@@ -34,6 +34,9 @@ Status ModelDecoder::failure() const {
   const std::string_view format = foreign_format(model_.bytes);
   if (!format.empty()) return {Code::invalid_model, {"not an ONNX model: the file is ", format}};
   if (!status_.ok()) return status_;
+  if (fault_.nests_too_deep) {
+    return {Code::limit, {"protobuf groups are nested more than ", Decimal(wire::deepest_groups), " deep"}};
+  }
 
   // A fault in a merged copy has no place in the file.
   const uintptr_t offset = reinterpret_cast<uintptr_t>(fault_.at) - reinterpret_cast<uintptr_t>(model_.bytes.data());
@@ -102,12 +105,20 @@ void ModelDecoder::read_import(std::string_view message, FunctionId scope) {
   }
   if (scope == none) model_.opsets.push_back(opset);
   const uint64_t hash = model_.hash(opset.domain, scope);
-  const Import* earlier = imports_.find(
-      hash, [&](const Import& other) { return other.scope == scope && other.opset.domain == opset.domain; });
+  auto* const earlier = const_cast<Import*>(imports_.find(
+      hash, [&](const Import& other) { return other.scope == scope && other.opset.domain == opset.domain; }));
   if (!earlier) {
     imports_.insert(hash, {scope, opset});
-  } else if (earlier->opset.version < opset.version) {
-    const_cast<Import*>(earlier)->opset = opset;  // the specification binds nodes to the highest version
+    return;
+  }
+  if (earlier->opset.version == opset.version) return;
+  // The last counts, as in ONNX Runtime.
+  earlier->opset = opset;
+  Vec<RepeatedImport>& repeated = model_.repeated_imports;
+  if (earlier->repeated != none) {
+    repeated[earlier->repeated].last = opset;
+  } else if (repeated.push_back({scope, opset})) {
+    earlier->repeated = next_id(repeated) - 1;
   }
 }
 
@@ -198,7 +209,9 @@ void ModelDecoder::order_nodes() {
   }
   for (GraphId id = 0; id < model_.graphs.size(); ++id) {
     const IdRange nodes = model_.layouts[id].nodes;
-    model_.graphs[id].nodes = order.subspan(nodes.first, nodes.end - nodes.first);
+    const std::span<NodeId> own = order.subspan(nodes.first, nodes.end - nodes.first);
+    const bool has_repeats = id == main_graph && !model_.repeated_constants.empty();
+    model_.graphs[id].nodes = has_repeats ? without_replaced_constants(own) : own;
   }
 }
 

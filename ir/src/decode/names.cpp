@@ -24,6 +24,7 @@ ValueId ModelDecoder::define_output(std::string_view name, NodeId producer) {
   const ValueId known = model_.find_value(graph_, name, hash);
   if (known == none) return add_value(name, hash, producer);
   if (!ok()) return none;
+  if (may_repeat(known, producer)) return repeat_constant(known, producer);
   const ValueRecord& other = model_.values[known];
   const std::string_view source = other.initializer ? "an initializer" : "an input";
   const std::string_view first = other.producer == none ? source : describe_node(other.producer);

@@ -324,7 +324,7 @@ NodeBuilder FunctionBuilder::node(std::string_view op, ListArgument<std::string_
 
 ModelBuilder::ModelBuilder(const Memory& memory)
     : model_{detail::create<detail::MessageTree>(memory), detail::root_message} {
-  ir_version(detail::newest_ir_version);
+  ir_version(detail::default_ir_version);
 }
 
 ModelBuilder::~ModelBuilder() { detail::destroy(model_.tree); }

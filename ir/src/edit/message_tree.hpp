@@ -15,7 +15,8 @@ namespace symshape::detail {
 using MessageId = uint32_t;
 
 inline constexpr MessageId root_message = 0;
-inline constexpr int64_t newest_ir_version = 13;
+/// For a model that states none. Version 14 adds no field, and ONNX Runtime 1.26 refuses it.
+inline constexpr int64_t default_ir_version = 13;
 
 /// Logs what is added to each message, and lays the log out once every length is known. That takes linear time and no
 /// recursion, however deep the messages nest. After a failure, calls are harmless and finish() reports the first one.

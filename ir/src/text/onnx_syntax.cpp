@@ -54,7 +54,7 @@ class OnnxSyntaxReader : OnnxTermReader {
   using OnnxTermReader::OnnxTermReader;
 
   void model() {
-    if (!header(root_message)) tree.add_integer(root_message, fields::model::ir_version, newest_ir_version);
+    if (!header(root_message)) tree.add_integer(root_message, fields::model::ir_version, default_ir_version);
     graph(tree.add_message(root_message, fields::model::graph));
     while (!in.at_end()) function(tree.add_message(root_message, fields::model::functions));
   }
@@ -117,7 +117,8 @@ class OnnxSyntaxReader : OnnxTermReader {
     for (bool more = !in.accept(close); more; more = in.continues(close)) {
       TextScanner ahead = in.ahead();
       bool has_value = field != fields::graph::output && skip_type(ahead);
-      if (has_value && ahead.word().empty()) ahead.quoted(true);
+      const bool is_nameless = field == fields::graph::value_info && ahead.peek() == '=';
+      if (has_value && !is_nameless && ahead.word().empty()) ahead.quoted(true);
       has_value = has_value && ahead.peek() == '=';
 
       const TextScanner start = in;
@@ -252,6 +253,8 @@ class OnnxSyntaxReader : OnnxTermReader {
 
   /// Returns the kind, which is guessed if it is unknown.
   AttributeKind attribute_value(MessageId message, AttributeKind kind) {
+    // As in ONNX's parser, the kind before a list may be its items': `perm: int = [0]`.
+    if (kind != AttributeKind::unknown && holds_one_item(kind) && in.peek() == '[') kind = list_of(kind);
     const bool is_list = kind == AttributeKind::unknown ? in.peek() == '[' : !holds_one_item(kind);
     if (is_list) in.expect('[');
     if (kind == AttributeKind::unknown) {

@@ -20,6 +20,7 @@ uint32_t container_field(std::string_view word) {
   if (word == "seq") return fields::type::sequence_type;
   if (word == "optional") return fields::type::optional_type;
   if (word == "map") return fields::type::map_type;
+  if (word == "opaque") return fields::type::opaque_type;
   return word == "sparse_tensor" ? fields::type::sparse_tensor_type : 0;
 }
 
@@ -118,6 +119,22 @@ void OnnxTermReader::tensor_type(MessageId message) {
   }
 }
 
+// Nothing, `name`, or `domain, name`. Each may have dots, as in `com.microsoft`.
+void OnnxTermReader::opaque_type(MessageId message) {
+  const auto dotted_name = [&](Text& text) {
+    if (in.peek() == ',' || in.peek() == ')') return;
+    for (text << name(); in.accept('.'); text << name()) text << '.';
+  };
+  Text text(tree.arena);
+  dotted_name(text);
+  if (in.accept(',')) {
+    tree.add_string(message, fields::opaque_type::domain, text.view());
+    text.truncate(0);
+    dotted_name(text);
+  }
+  if (text.size() > 0) tree.add_string(message, fields::opaque_type::name, text.view());
+}
+
 void OnnxTermReader::type(MessageId message) {
   const uint32_t container = container_field(in.ahead().word());
   if (!container) {
@@ -130,6 +147,8 @@ void OnnxTermReader::type(MessageId message) {
   const MessageId inner = tree.add_message(message, container);
   if (container == fields::type::sparse_tensor_type) {
     tensor_type(inner);
+  } else if (container == fields::type::opaque_type) {
+    opaque_type(inner);
   } else if (container == fields::type::map_type) {
     tree.add_integer(inner, fields::map_type::key_type, static_cast<int64_t>(data_type()));
     in.expect(',');

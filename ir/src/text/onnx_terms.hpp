@@ -41,6 +41,7 @@ class OnnxTermReader {
  private:
   DataType data_type();
   void tensor_type(MessageId message);
+  void opaque_type(MessageId message);
   void elements(MessageId message, DataType dtype);
 
   Text unescaped_;

@@ -1,4 +1,4 @@
-// The field numbers of onnx.proto, up to IR version 13.
+// The field numbers of onnx.proto, up to IR version 14.
 #pragma once
 
 #include <cstdint>

@@ -20,6 +20,11 @@ bool read_number(pb_istream_t& stream, Type type, uint64_t& number) {
   return true;
 }
 
+// Whether it was for a lack of bytes that read_number() failed.
+bool overran(const pb_istream_t& stream, Type type) {
+  return type == Type::varint ? stream.bytes_left == 0 : type == Type::fixed32 || type == Type::fixed64;
+}
+
 void record_fault(Fault* fault, const char* at, bool overruns) {
   if (fault && !fault->at) *fault = {at, overruns};
 }
@@ -50,8 +55,38 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
 [[gnu::noinline]] bool Reader::read_scalar() {
   pb_istream_t stream = stream_over({payload_, end_});
   const auto type = static_cast<Type>(key_ & 7);
-  if (!read_number(stream, type, number_)) {
-    return stop(type == Type::varint ? stream.bytes_left == 0 : type == Type::fixed32 || type == Type::fixed64);
+  if (type == Type::group) return read_group();
+  if (!read_number(stream, type, number_)) return stop(overran(stream, type));
+  next_ = end_ - stream.bytes_left;
+  return true;
+}
+
+// A group has no length: it reaches to the end key with its own field number.
+[[gnu::noinline]] bool Reader::read_group() {
+  pb_istream_t stream = stream_over({payload_, end_});
+  uint32_t open_fields[deepest_groups];
+  open_fields[0] = field();
+  for (size_t depth = 1; depth > 0;) {
+    uint32_t key = 0;
+    if (!pb_decode_varint32(&stream, &key)) return stop(stream.bytes_left == 0);
+    if (key < varint(1)) return stop(false);
+    const auto type = static_cast<Type>(key & 7);
+    if (type == Type::group) {
+      if (depth == deepest_groups) {
+        if (fault_ && !fault_->at) *fault_ = {start_, false, true};
+        return stop(false);
+      }
+      open_fields[depth++] = key >> 3;
+    } else if (type == Type::group_end) {
+      if (open_fields[--depth] != key >> 3) return stop(false);
+    } else {
+      const Type first = type == Type::delimited ? Type::varint : type;
+      uint64_t number = 0;
+      if (!read_number(stream, first, number)) return stop(overran(stream, first));
+      if (type != Type::delimited) continue;
+      if (number > stream.bytes_left) return stop(true);
+      stream = stream_over({end_ - stream.bytes_left + number, end_});
+    }
   }
   next_ = end_ - stream.bytes_left;
   return true;

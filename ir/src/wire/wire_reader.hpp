@@ -13,10 +13,14 @@ namespace symshape::detail::wire {
 constexpr uint32_t varint(uint32_t field) { return static_cast<uint32_t>(key(field, Type::varint)); }
 constexpr uint32_t delimited(uint32_t field) { return static_cast<uint32_t>(key(field, Type::delimited)); }
 
+/// Groups within groups. Protobuf's own parser takes no more.
+inline constexpr size_t deepest_groups = 100;
+
 /// The first place where the bytes were not protobuf.
 struct Fault {
   const char* at = nullptr;
   bool overruns = false;  // the field there goes on past the end of its message
+  bool nests_too_deep = false;
 };
 
 class Reader {
@@ -24,7 +28,7 @@ class Reader {
   explicit Reader(std::string_view message, Fault* fault = nullptr)
       : next_(message.data()), end_(message.data() + message.size()), fault_(fault) {}
 
-  /// Moves to the next field. False at the end, and at a fault.
+  /// Moves to the next field. False at the end, and at a fault. A group, of which ONNX has none, is one field.
   bool next() { return next_ != end_ && read_field(); }
 
   uint32_t key() const { return key_; }
@@ -46,6 +50,7 @@ class Reader {
  private:
   bool read_field();
   bool read_scalar();
+  bool read_group();
   bool stop(bool overruns);
 
   const char* next_;

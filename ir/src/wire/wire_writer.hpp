@@ -7,7 +7,7 @@
 
 namespace symshape::detail::wire {
 
-enum class Type : uint8_t { varint = 0, fixed64 = 1, delimited = 2, fixed32 = 5 };
+enum class Type : uint8_t { varint = 0, fixed64 = 1, delimited = 2, group = 3, group_end = 4, fixed32 = 5 };
 
 inline constexpr size_t max_varint_size = 10;
 /// Room for a key and the varint that follows it.

@@ -70,7 +70,7 @@ TEST_CASE("imports") {
   const Model twice =
       loaded(number(1, 8) + graph + sized(8, sized(1, "ai.onnx") + number(2, 13)) + sized(8, number(2, 11)));
   CHECK(twice.node(0).domain().empty());
-  CHECK(twice.node(0).opset() == 13);
+  CHECK(twice.node(0).opset() == 11);
   CHECK(twice.node(1).opset() == 0);
   CHECK(loaded(number(1, 2) + graph).node(0).opset() == 1);
   check_refused(number(1, 3) + graph, "opset_import");
@@ -83,6 +83,50 @@ TEST_CASE("an initializer and an input of one name are one value") {
   CHECK(names(result.graph().initializers()) == "a,b");
   CHECK(result.graph().inputs()[0].initializer());
   CHECK(result.graph().inputs()[1].initializer().dtype() == DataType::int64);
+}
+
+TEST_CASE("a Constant may repeat a name in the main graph, and nothing else may") {
+  const auto constant = [](int dtype) {
+    return node("Constant", {}, {"c"}, attribute("value", sized(5, number(2, dtype))));
+  };
+  const Model result = loaded(model(initializer("c", number(2, 1)) + initializer("w", "") + node("Use", {"c"}, {}) +
+                                    constant(6) + constant(7)));
+  CHECK(result.find_value("c").producer() == result.node(2));
+  CHECK(!result.find_value("c").initializer());
+  CHECK(names(result.graph().initializers()) == "w");
+  CHECK(names(result.node(1).outputs()) == "-");
+  CHECK(op_types(result.graph()) == "ConstantUse");
+
+  const Model with_default = loaded(model(input("c") + constant(6) + constant(7)));
+  CHECK(with_default.graph().inputs()[0].initializer().dtype() == DataType::int64);
+  CHECK(names(with_default.graph().initializers()) == "c");
+  CHECK(with_default.graph().nodes().empty());
+
+  check_refused(model(constant(1) + node("A", {}, {"c"})), "two producers");
+  check_refused(model(node("A", {}, {"c"}) + constant(1)), "two producers");
+  check_refused(model(constant(1) + node("Constant", {}, {"c"}, sized(7, "other"))), "two producers");
+  check_refused(model(node("If", {}, {}, subgraph("g", constant(1) + constant(1)))), "two producers");
+}
+
+TEST_CASE("only a dense initializer of the main graph may lack a name") {
+  CHECK(loaded(model(initializer("", number(2, 1)))).value_count() == 0);
+  check_refused(model(sized(15, "")), "has no name");
+  check_refused(model(node("If", {}, {}, subgraph("g", initializer("", "")))), "has no name");
+}
+
+TEST_CASE("a group is skipped, if it is sound and not too deep") {
+  const auto nested = [](int depth) {
+    std::string fields;
+    while (depth-- > 0) fields = group(50, fields);
+    return fields;
+  };
+  CHECK(loaded(model(group(1, node("A", {}, {})) + node("B", {}, {}, group(4, ""))) + nested(100)).node_count() == 1);
+  check_failure(Model::load(model("") + nested(101)).status(), Code::limit, "groups are nested more than 100 deep");
+  const std::string whole = group(50, unknown_fields());
+  for (size_t size = 1; size < whole.size(); ++size) check_refused(model(whole.substr(0, size)), "truncated");
+  check_refused(model(varint(50 << 3 | 3) + varint(51 << 3 | 4)), "not valid protobuf");
+  check_refused(model(varint(50 << 3 | 4)), "not valid protobuf");
+  check_refused(model(group(50, "\x0f")), "not valid protobuf");
 }
 
 TEST_CASE("a declared type comes from the inputs, else the outputs, else value_info") {

@@ -52,6 +52,10 @@ TEST_CASE("ONNX syntax: types") {
         "optional_type{elem_type{sequence_type{elem_type{tensor_type{elem_type:11}}}}}");
   CHECK(type("map(int64, string[])") == "map_type{key_type:7 value_type{tensor_type{elem_type:8}}}");
   CHECK(type("sparse_tensor(float[2])") == "sparse_tensor_type{elem_type:1 shape{dim{dim_value:2}}}");
+  CHECK(type("opaque()") == "opaque_type{}");
+  CHECK(type("seq(opaque(Blob))") == "sequence_type{elem_type{opaque_type{name:'Blob'}}}");
+  CHECK(type(R"(opaque(com.vendor, "a b"))") == "opaque_type{domain:'com.vendor' name:'a b'}");
+  CHECK(type("opaque(a, b, c)") == "line 1, column 15: expected ')', found ','");
   CHECK(type("float32[2]") == "line 1, column 4: expected a type such as float or int64, found 'float32'");
 }
 
@@ -64,6 +68,16 @@ TEST_CASE("ONNX syntax: an input with a value is an initializer too") {
   CHECK(dump_text(R"(g (int64 "a=" = {1}) => () <int8[] v> {})") ==
         "ir_version:13 graph{name:'g' initializer{data_type:7 int64_data:1 name:'a='} "
         "input{name:'a=' type{tensor_type{elem_type:7 shape{}}}} value_info{name:'v' type{tensor_type{elem_type:3}}}}");
+}
+
+TEST_CASE("ONNX syntax: the kind before a list may be that of its items") {
+  CHECK(attribute("a: int = [0]") == "ints:0 type:7");
+  CHECK(attribute("a: float = [1, 2]") == attribute("a: floats = [1, 2]"));
+}
+
+TEST_CASE("ONNX syntax: a model of IR version 14") {
+  CHECK(dump_text("<ir_version: 14> g (opaque(d, n) opaque) => () {}") ==
+        "ir_version:14 graph{name:'g' input{name:'opaque' type{opaque_type{domain:'d' name:'n'}}}}");
 }
 
 TEST_CASE("ONNX syntax: tensors") {

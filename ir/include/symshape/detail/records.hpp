@@ -136,6 +136,19 @@ struct FunctionRecord {
 
 using OpsetRecord = OpsetImport;
 
+/// A domain that is imported at several versions.
+struct RepeatedImport {
+  FunctionId function = none;  // none for the model's
+  OpsetRecord last;
+};
+
+/// A Constant in the main graph whose output has the name of an earlier one's, of an initializer or of an input.
+/// Those that no longer give the value have `none` for an output, and are not among their graph's nodes.
+struct RepeatedConstant {
+  NodeId node = none;
+  ValueId value = none;
+};
+
 /// A message where it lies in the model's bytes.
 struct Envelope {
   const char* start = nullptr;  // of the key and the length that precede the payload
@@ -208,6 +221,11 @@ struct ModelData {
   Vec<OperatorRecord> operators{arena};
   Vec<AttributeRecord> attributes{arena};
   Vec<FunctionRecord> functions{arena};
+
+  // What ONNX Runtime accepts, and the specification does not or reads otherwise.
+  Vec<RepeatedImport> repeated_imports{arena};
+  Vec<RepeatedConstant> repeated_constants{arena};
+  bool has_nameless_initializer = false;
 
   Vec<GraphLayout> layouts{arena};  // by GraphId
   Vec<Declaration> declarations{arena};

@@ -14,6 +14,7 @@ class Annotator {
     if (const Status verdict = results_.verdict(); !verdict.ok()) return verdict;
     if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
       for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
+      if (results_.declarations_are_stale) keep_interfaces();
       // An input with a default may be overridden by another shape, and what it declares is the model's interface.
       for (const ValueId id : model_.graphs[main_graph].inputs) {
         if (model_.values[id].initializer) type_of_value_[id] = Annotations::keep;
@@ -39,6 +40,39 @@ class Annotator {
       return may_be_stale ? Annotations::erase : Annotations::keep;
     const bool declares_more = value.declared && value.declared->has_rank && !type->has_rank;
     return declares_more && !may_be_stale ? Annotations::keep : index_of(*type);
+  }
+
+  // ONNX's checker needs a shape on each main output, and runtimes need them on the inputs and outputs of subgraphs.
+  void keep_interfaces() {
+    for (GraphId graph = 0; graph < model_.graphs.size(); ++graph) {
+      const GraphRecord& record = model_.graphs[graph];
+      if (record.function != none) continue;
+      for (const std::span<const ValueId> values : {record.inputs, record.outputs}) {
+        for (const ValueId id : values) {
+          if (id != none && model_.values[id].graph == graph) keep_interface(id, record);
+        }
+      }
+    }
+  }
+
+  void keep_interface(ValueId id, const GraphRecord& graph) {
+    const TypeRecord* declared = model_.values[id].declared;
+    if (!declared || type_of_value_[id] == Annotations::keep) return;
+    const TypeNode* type = results_.type_of(id);
+    if (!type && graph.owner != none) {
+      // Other input shapes may make the sizes false. But GreedySearch, for one, reads them as if they were attributes.
+      const bool may_read_sizes = !model_.operators[model_.nodes[graph.owner].op].domain.empty();
+      if (may_read_sizes || !results_.inputs_are_reshaped) {
+        type_of_value_[id] = Annotations::keep;
+        return;
+      }
+    }
+    const bool is_typed = type && innermost(*type).dtype != DataType::unknown;
+    if (!declared->has_rank || (type && type->is_container()) || (is_typed && type->has_rank)) return;
+    TypeRecord rank_alone = *declared;
+    if (is_typed) rank_alone.dtype = type->dtype;
+    rank_alone.dims = scratch_.make_array<DimRecord>(declared->dims.size());
+    type_of_value_[id] = add(rank_alone);
   }
 
   uint32_t index_of(const TypeNode& type) {

@@ -1,7 +1,5 @@
 #include "results/conclude.hpp"
 
-#include "engine/declarations.hpp"
-
 namespace symshape::detail {
 namespace {
 
@@ -118,6 +116,8 @@ void conclude(Engine& engine) {
   const bool compares = options.declared == Declared::strict || (options.declared == Declared::refine && !is_resized);
   const bool has_conflicts = compares && report_conflicts(engine);
   results.declarations_are_stale = has_conflicts || is_resized || options.declared == Declared::ignore;
+  if (!all_are_exact && options.declared != Declared::ignore) report_varying_ranks(engine);
+  results.inputs_are_reshaped = !options.input_shapes.empty();
   results.keeps_output_names = options.keep_output_names;
   report_diagnostics(engine);
   report_conditions(engine);

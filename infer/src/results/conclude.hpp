@@ -10,6 +10,10 @@ void conclude(Engine& engine);
 
 /// Names the opaque symbols that the final types use, and lists them and the causes of what is unknown.
 void report_unknowns(Engine& engine);
+/// Reports the declarations that differ from the final types in some run, and returns whether there are any.
+bool report_conflicts(Engine& engine);
+/// Warns of the declared ranks that a written model keeps, though they differ from run to run.
+void report_varying_ranks(Engine& engine);
 /// Lists the requirements and assumptions. It comes last: requirements can only be solved while they are no facts.
 void report_conditions(Engine& engine);
 

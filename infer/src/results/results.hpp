@@ -70,6 +70,7 @@ struct Results {
   // For writing.
   bool keeps_output_names = false;
   bool declarations_are_stale = false;
+  bool inputs_are_reshaped = false;
 
   // Made on first use.
   mutable Vec<std::string_view> type_texts{arena};          // by type id

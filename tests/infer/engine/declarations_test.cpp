@@ -76,3 +76,100 @@ TEST_CASE("a declaration that says more than inference can is kept, unless it ma
   CHECK(written_dim(Inferred(17, graph), "y", 0) == "k");
   CHECK(written_dim(Inferred(17, graph, {.declared = Declared::ignore}), "y", 0) == "");
 }
+
+TEST_CASE("a written formula is no conflict, though it parses to another normal form") {
+  const Inferred model(21, R"((float[n] x) => (y) <int64[1] three = {3}, int64[1] five = {5}>
+      { s = Shape(x)  long = Greater(s, three)  k = Where(long, five, three)  y = ConstantOfShape(k) })");
+  CHECK(Inferred(model.written(), {.declared = Declared::strict}).errors() == "");
+}
+
+TEST_CASE("a dim conflicts only if some sizes that run show it") {
+  const auto warnings = [](const std::string& declared, const Options& options = {}) {
+    return Inferred(21, "(float[n] x, float[m] z) => (float[\"" + declared + "\"] y) { y = Relu(x) }", options)
+        .warnings();
+  };
+  CHECK(warnings("n*min(1, max(0, n - 3)) + n*min(1, max(0, 4 - n))") == "");
+  CHECK(warnings("(n*n + n) % 2 + n") == "");
+  for (const char* wrong : {"m", "min(n, 512)", "max(n, 2)", "max(n, m)", "min(n, m)", "8*(n // 8)", "min(n, 100000)"})
+    CHECK_MESSAGE(warnings(wrong) != "", wrong);
+  const std::string_view multiple[] = {"n % 128 == 0"};
+  CHECK(warnings("8*(n // 8)", {.assumptions = multiple}) == "");
+  CHECK(warnings("min(n, 512)", {.assumptions = multiple}) != "");
+}
+
+TEST_CASE("in a branch, a declaration is held against what is true there") {
+  const auto warnings = [](const std::string& condition, const std::string& declared) {
+    return Inferred(21, R"((float[n] x, float[m] z, bool flag) => (y) <int64 four = {4}> {
+        size = Size(x)  is_four = Equal(size, four)
+        y = If()" + condition +
+                            ") <then_branch = a () => (float[" + declared + R"(] t) {
+              u = Unsqueeze(x, axes)  v = Unsqueeze(z, axes)  both = Concat<axis = 0>(u, v)  t = Relu(x) },
+            else_branch = b () => (e) { e = Relu(x) }>
+        axes = Constant<value = int64[1] {0}>() })")
+        .warnings();
+  };
+  CHECK(warnings("is_four", "4") == "");
+  CHECK(warnings("is_four", "n") == "");
+  CHECK(warnings("is_four", "5") != "");
+  CHECK(warnings("flag", "m") == "");
+  CHECK(warnings("flag", "4") != "");
+}
+
+TEST_CASE("conflicts of one cause give one warning, with a count") {
+  const Inferred model(17, R"((float[batch, 4] x, float[n] z) => (float[2, 4] y, float[1, 4] w, int64[n] u, float[7] v)
+      <float[1, 4] a> { a = Relu(x)  b = Neg(a)  y = Concat<axis = 0>(b, b)  w = Abs(x)  u = Relu(z)  v = Neg(z) })");
+  CHECK(model.warnings() ==
+        "'a' is declared as float[1, 4], but is float[batch, 4]; likewise 2 more values; "
+        "'u' is declared as int64[n], but is float[n]; 'v' is declared as float[7], but is float[n]");
+}
+
+TEST_CASE("a kept rank that cannot always hold gets a warning, and never an error") {
+  const std::string graph = "(float[batch, 1] x) => (float y) { s = Squeeze(x)  y = Sigmoid(s) }";
+  const Inferred model(16, graph, {.declared = Declared::strict});
+  CHECK(model.errors() == "");
+  CHECK(contains(model.warnings(), "'y' is declared as float[], but its rank differs from run to run: Squeeze"));
+  CHECK(Inferred(model.written()).model().find_value("y").declared_type().rank() == 0);
+  CHECK(contains(Inferred(16, R"((float[n] x, bool c) => (float[k] y) { y = If(c) <
+      then_branch = a () => (t) { t = Relu(x) }, else_branch = b () => (e) { e = Flatten(x) }> })")
+                     .warnings(),
+                 "its rank differs"));
+  // Whatever Squeeze leaves, the sum has rank 2.
+  CHECK(
+      Inferred(16, "(float[n, 1] x, float[1, 1] z) => (float[1, n] y) { s = Squeeze(x)  y = Add(s, z) }").warnings() ==
+      "");
+}
+
+TEST_CASE("a main output keeps its rank where its sizes are stale") {
+  const Inferred model(17, "(float[n] x) => (float[n, 3] y) { y = vendor.Op(x) }", {.declared = Declared::ignore});
+  const Inferred written(model.written());
+  CHECK(written.model().find_value("y").declared_type().rank() == 2);
+  CHECK(written_dim(model, "y", 1) == "");
+}
+
+TEST_CASE("a subgraph that is not inferred keeps its interface") {
+  const auto declared = [](const Inferred& model, std::string_view name) {
+    const Inferred written(model.written());
+    for (size_t i = 0; i < written.model().value_count(); ++i) {
+      const Value value = written.model().value(i);
+      if (value.name() != name || !value.declared_type().rank()) continue;
+      return "rank " + std::to_string(*value.declared_type().rank()) + ", last " +
+             std::to_string(value.declared_type().dim(1).size.value_or(-1));
+    }
+    return std::string("no shape");
+  };
+  const std::string search = R"((float[n, 4] x) => (y) {
+      y = vendor.Search(x) <decoder = d (float[b, 4] state) => (float[b, 4] next) { next = Relu(state) }> })";
+  const std::string loop = R"((float[n, 4] x) => (y) <int64 four = {4}, bool go = {1}> {
+      size = Size(x)  trips = Sub(size, four)
+      y = Loop(trips, go, x) <body = b (int64 i, bool c, float[k, 4] state) => (bool d, float[l, 4] next) {
+        d = Identity(c)  next = Concat<axis = 0>(state, x) }> })";
+  const SymbolSize sizes[] = {{"n", 1}};
+  const InputShape shapes[] = {{"x", "1,4"}};
+  for (const char* name : {"state", "next"}) {
+    CHECK(declared(Inferred(21, search, {.sizes = sizes}), name) == "rank 2, last 4");
+    CHECK(declared(Inferred(21, search, {.input_shapes = shapes}), name) == "rank 2, last 4");
+    CHECK(declared(Inferred(21, search, {.declared = Declared::ignore}), name) == "rank 2, last 4");
+    CHECK(declared(Inferred(21, loop, {.sizes = sizes}), name) == "rank 2, last 4");
+    CHECK(declared(Inferred(21, loop, {.input_shapes = shapes}), name) == "rank 2, last -1");
+  }
+}

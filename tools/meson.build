@@ -15,6 +15,7 @@ command_sources = files(
   'command/ops.cpp',
   'command/options.cpp',
   'command/refusal.cpp',
+  'command/shared_name.cpp',
   'command/show.cpp',
   'command/subcommands.cpp',
   'command/summary.cpp',

@@ -73,5 +73,40 @@ TEST_CASE("freeing a dim that a constant pins names the node") {
   CHECK(again.err.empty());
 }
 
+TEST_CASE("a written model refuses the sizes that its assumptions rule out") {
+  const Shell shell;
+  REQUIRE(shell.run("symshape infer examples/unet.onnxtxt --assume 'height%32==0' --int-max 999 -o out").status == 0);
+  CHECK(shell.run("symshape check out --set height=96").status == 0);
+  shell.check_failure("symshape check out --set height=104", 1, "height%32==0, which fails for height=104");
+  shell.check_failure("symshape check out --set width=1000", 1, "width <= 999, which fails for width=1000");
+  shell.check_failure("symshape infer out --input-shape image=1,1,8,8", 1, "--declared ignore drops");
+  CHECK(shell.run("symshape check out").out.c_str() == Contains("height%32==0  "));
+  CHECK(shell.run("symshape check out --json").out.c_str() == Contains(R"("kind": "stored")"));
+  CHECK(shell.run("symshape infer out --declared ignore -o out && symshape check out --set height=104").status == 0);
+}
+
+TEST_CASE("a name that stands for different sizes is reported with its remedy") {
+  const Shell shell;
+  shell.write_graph("masked",
+                    "(float[b, seq] x, float[b, total] cache, float[total] mask) => (y) "
+                    "{ all = Concat<axis = 1>(cache, x) y = Add(all, mask) }");
+  const char* advice = "'total' stands for different sizes; tell them apart with --input-shape mask=total_2\n";
+  CHECK(shell.run("symshape infer masked").err.c_str() == Contains(advice));
+  shell.check_failure("symshape check masked --set total=5 --set seq=2", 1, advice);
+  CHECK(shell.run("symshape infer masked --input-shape mask=total_2").err == "");
+
+  shell.write_graph("odd", R"x((float["n$(it's)", 2] x, float["n$(it's)", 1] z) => (y) <int64[2] pads = {1, 0}>
+      { p = Concat<axis = 0>(pads, pads) longer = Pad(x, p) y = Concat<axis = 1>(longer, z) })x");
+  const std::string option = R"x(--input-shape 'z=n$(it'\''s)_2,1')x";
+  shell.check_failure("symshape infer odd", 1, option);
+  CHECK(shell.run("symshape infer odd " + option).status == 0);
+
+  // Here a constant pins the size, and other names would not help.
+  shell.write_graph("pinned",
+                    "(float[n] x, float[n] z) => (y) <int64[1] two = {2}> "
+                    "{ both = Concat<axis = 0>(x, z) y = Reshape(both, two) }");
+  CHECK(shell.run("symshape infer pinned").err == "");
+}
+
 }  // namespace
 }  // namespace symshape::test

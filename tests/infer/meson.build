@@ -16,6 +16,7 @@ infer_test_sources = files(
   'engine/calls_test.cpp',
   'engine/declarations_test.cpp',
   'engine/engine_test.cpp',
+  'engine/stored_assumptions_test.cpp',
   'engine/imports_test.cpp',
   'engine/naming_faults_test.cpp',
   'registry/attribute_names_test.cpp',

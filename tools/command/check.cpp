@@ -1,6 +1,7 @@
 // symshape check
 #include "json_parts.hpp"
 #include "refusal.hpp"
+#include "shared_name.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
 #include "wording.hpp"
@@ -84,7 +85,10 @@ ExitStatus run_check(Console& console) {
   const Inference inference = job.infer();
   if (!arguments.sizes.empty()) {
     const SizeVerdict verdict(job, arguments.sizes);
-    if (verdict.broken) return refuse(console, verdict);
+    if (verdict.broken) {
+      warn_of_shared_name(console, job, verdict.symbolic);
+      return refuse(console, verdict);
+    }
     if (verdict.unmet && inference.status().ok()) {
       console.warn(concat({"the formulas do not hold for these sizes, since they assume ", verdict.unmet->text}),
                    verdict.unmet->node);

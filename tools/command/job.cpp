@@ -80,6 +80,14 @@ Inference Job::infer_covering(std::span<const SymbolSize> sizes) const {
   return take(symshape::infer(model_, covering));
 }
 
+Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const {
+  std::vector<InputShape> all = console_.arguments.input_shapes;
+  all.insert(all.end(), shapes.begin(), shapes.end());
+  Options reshaped = options();
+  reshaped.input_shapes = all;
+  return symshape::infer(model_, reshaped);
+}
+
 Inference Job::infer(std::span<const SymbolSize> sizes) const {
   Options fixed = options();
   fixed.sizes = sizes;

@@ -26,6 +26,9 @@ class Job {
   /// Leaves the symbols free, but widens their default ranges to hold these sizes.
   Inference infer_covering(std::span<const SymbolSize> sizes) const;
 
+  /// Leaves the symbols free, and puts these shapes after those of --input-shape.
+  Result<Inference> infer_reshaped(std::span<const InputShape> shapes) const;
+
   /// A failure if the shapes contradict each other.
   std::optional<Failure> print_diagnostics(const Inference& inference) const;
   /// The failure, which it prints, if --require-complete is not met.

@@ -38,6 +38,7 @@ std::string_view name_of(Assumption::Kind kind) {
     case Assumption::Kind::given: return "given";
     case Assumption::Kind::exact_float: return "exact_float";
     case Assumption::Kind::declaration: return "declaration";
+    case Assumption::Kind::stored: return "stored";
     case Assumption::Kind::guess: break;
   }
   return "guess";

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shared_name.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
@@ -53,6 +54,15 @@ bool one_can_follow(Acceptance& acceptance, const Sizes& doubled) {
     }
   }
   return false;
+}
+
+// A diagnostic on a declaration has a node, unless it is about the metadata.
+bool involves_stored_assumptions(const Inference& inference) {
+  const auto is_about_metadata = [](const Diagnostic& diagnostic) {
+    return diagnostic.kind == Diagnostic::Kind::declaration && !diagnostic.node;
+  };
+  return std::ranges::any_of(inference.diagnostics(), is_about_metadata) ||
+         std::ranges::count(inference.assumptions(), Assumption::Kind::stored, &Assumption::kind) > 0;
 }
 
 }  // namespace
@@ -116,6 +126,11 @@ std::optional<Failure> diagnose(Console& console, const Job& job, const Inferenc
   } else if (!arguments.assumptions.empty()) {
     console.note("this is under --assume; without it, symshape check lists what the model requires");
   }
+  if (failure && involves_stored_assumptions(inference)) {
+    console.note(
+        "--declared ignore drops the stored assumptions; with infer -o, it writes shapes that hold without them");
+  }
+  warn_of_shared_name(console, job, inference);
   return failure;
 }
 

@@ -60,6 +60,10 @@ void Summary::add_requirements(const Inference& inference) {
 
 void Summary::add_assumptions(const Inference& inference) {
   for (const Assumption& assumption : inference.assumptions()) {
+    if (assumption.kind == Assumption::Kind::stored) {
+      add(heading("assumes"), std::string(assumption.text), "stored in the model");
+      continue;
+    }
     const std::string_view purpose = assumption.kind == Assumption::Kind::exact_float ? ", for exact rounding"
                                      : assumption.kind == Assumption::Kind::guess     ? ", a guess"
                                                                                       : "";

@@ -12,6 +12,14 @@ std::string counted(size_t count, std::string_view noun) {
   return concat({std::to_string(count), " ", noun, count == 1 ? "" : "s"});
 }
 
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_=,./:-";
+  if (!text.empty() && text[0] != '=' && text.find_first_not_of(plain) == text.npos) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + '\'';
+}
+
 std::string label_of(Node node) {
   if (!node.name().empty()) return std::string(node.name());
   for (const Value output : node.outputs()) {

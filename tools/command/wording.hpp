@@ -15,6 +15,9 @@ std::string concat(std::initializer_list<std::string_view> parts);
 /// As in "1 value" and "3 values".
 std::string counted(size_t count, std::string_view noun);
 
+/// As one word of a POSIX shell's command line, whatever it holds.
+std::string shell_word(std::string_view text);
+
 /// Its name, or else `Conv -> y`.
 std::string label_of(Node node);
 /// As in "/up1/Concat and 2 more".

@@ -96,7 +96,8 @@ class SYMSHAPE_API Inference {
   /// Errors, then warnings; at most 100 of each.
   std::span<const Diagnostic> diagnostics() const;
 
-  /// Writes the model with these types, and every other byte as it was. It fails if status() does.
+  /// Writes the model with these types, and every other byte as it was. What the options assumed goes into its
+  /// metadata, from where infer() reads it back. It fails if status() does.
   Status write(const Sink& sink) const;
   /// The same, into memory.
   Result<Bytes> to_bytes() const;

@@ -26,7 +26,7 @@ struct InputShape {
 enum class Declared : uint8_t {
   refine,  ///< What is inferred wins, with a warning. Only an unknown operator's outputs take their declared types.
   strict,  ///< As refine, but a conflict is an error.
-  ignore,  ///< They are not read.
+  ignore,  ///< They are not read, nor are the assumptions that were stored with them.
 };
 
 /// What counts as a run, where ONNX Runtime and the specification disagree.

@@ -63,6 +63,7 @@ struct Assumption {
     exact_float,  ///< A size is small enough for floating-point arithmetic on it to be exact.
     declaration,  ///< An unknown operator's output has its declared type.
     guess,        ///< From Options::auto_merge or Options::guess_output_rank.
+    stored,       ///< From the model's metadata: the shapes that it declares were written under it.
   };
   Kind kind = Kind::range;
   std::string_view text;

@@ -1,3 +1,4 @@
+#include "engine/stored_assumptions.hpp"
 #include "results/conclude.hpp"
 
 namespace symshape {
@@ -10,8 +11,12 @@ Result<Inference> infer(const Model& model, const Options& options) {
   if (!results) return detail::out_of_memory();
   Inference inference(results);
   detail::Engine engine(*results, options);
-  if (const Status status = engine.run(); !status.ok()) return status;
+  detail::StoredAssumptions stored(engine);
+  if (const Status status = stored.adopt(); !status.ok()) return status;
+  if (const Status status = engine.run(); !status.ok()) return stored.explain(status);
   detail::conclude(engine);
+  stored.mark_in_results();
+  detail::store_assumptions(engine, options);
   if (results->arena.failed()) return results->arena.status();
   return inference;
 }

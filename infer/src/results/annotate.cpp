@@ -23,7 +23,7 @@ class Annotator {
     }
     if (scratch_.failed()) return scratch_.status();
     if (results_.arena.failed()) return results_.arena.status();
-    return encode(model_, {records_, type_of_value_, type_of_output_}, scratch_, destination);
+    return encode(model_, {records_, type_of_value_, type_of_output_, results_.metadata}, scratch_, destination);
   }
 
  private:

@@ -16,5 +16,7 @@ bool report_conflicts(Engine& engine);
 void report_varying_ranks(Engine& engine);
 /// Lists the requirements and assumptions. It comes last: requirements can only be solved while they are no facts.
 void report_conditions(Engine& engine);
+/// After conclude(): makes the metadata of a written model, from the listed assumptions and the caller's own options.
+void store_assumptions(Engine& engine, const Options& given);
 
 }  // namespace symshape::detail

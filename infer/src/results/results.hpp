@@ -3,6 +3,7 @@
 #pragma once
 
 #include "registry/traits.hpp"
+#include "symshape/detail/encoder.hpp"
 #include "symshape/inference.hpp"
 #include "values/contents.hpp"
 #include "values/name_table.hpp"
@@ -71,6 +72,7 @@ struct Results {
   bool keeps_output_names = false;
   bool declarations_are_stale = false;
   bool inputs_are_reshaped = false;
+  std::span<const MetadataChange> metadata;
 
   // Made on first use.
   mutable Vec<std::string_view> type_texts{arena};          // by type id

@@ -5,6 +5,19 @@
 #include "wire/onnx_fields.hpp"
 
 namespace symshape::detail {
+namespace {
+
+// The graph does not depend on it, so a damaged entry is no fault.
+MetadataRecord read_metadata(const Envelope& entry) {
+  MetadataRecord record{entry, {}, {}};
+  for (wire::Reader in(entry.payload); in.next();) {
+    if (in.key() == wire::delimited(fields::entry::key)) record.key = in.payload();
+    if (in.key() == wire::delimited(fields::entry::value)) record.value = in.payload();
+  }
+  return record;
+}
+
+}  // namespace
 
 Status decode(std::string_view bytes, const LoadOptions& options, ModelData*& model) {
   model = create<ModelData>(options.memory);
@@ -79,6 +92,7 @@ void ModelDecoder::read_model() {
       case wire::varint(field::ir_version): model_.ir_version = in.integer(); break;
       case wire::delimited(field::graph): parts.push_back(in.envelope()); break;
       case wire::delimited(field::opset_import): read_import(in.payload(), none); break;
+      case wire::delimited(field::metadata_props): model_.metadata.push_back(read_metadata(in.envelope())); break;
       case wire::delimited(field::functions): functions.push_back(in.envelope()); break;
       case wire::varint(fields::tensor::data_type):
         refuse({"not an ONNX model: its producer's name is a number"});

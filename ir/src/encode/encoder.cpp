@@ -1,4 +1,4 @@
-// Visits only the places that may change: declarations, subgraphs, and the end of each graph.
+// Visits only the places that may change: declarations, subgraphs, the end of each graph, and metadata.
 #include "symshape/detail/encoder.hpp"
 
 #include <cstring>
@@ -22,26 +22,65 @@ class ModelEncoder {
         types_(model, annotations.types, scratch) {}
 
   uint64_t measure() {
-    if (is_declared_.resize(model_.values.size())) put_graph(main_graph);
+    if (is_declared_.resize(model_.values.size())) put_model();
     return out_.measure();
   }
 
   Status write(const Sink& sink, std::span<char> buffer) {
     if (scratch_.failed()) return scratch_.status();
     out_.start_writing(sink, buffer);
-    put_graph(main_graph);
+    put_model();
     const bool written = out_.finish();
     if (scratch_.failed()) return scratch_.status();
     return written ? Status() : Status(Code::io, {"the model could not be written"});
   }
 
  private:
+  void put_model() {
+    next_metadata_ = 0;
+    has_metadata_.clear();
+    if (!has_metadata_.resize(annotations_.metadata.size())) return;
+    put_graph(main_graph);
+    const char* const end = model_.bytes.data() + model_.bytes.size();
+    put_metadata_before(end);
+    out_.copy_to(end);
+    for (size_t i = 0; i < has_metadata_.size(); ++i) {
+      if (!has_metadata_[i] && !annotations_.metadata[i].value.empty()) add_metadata(annotations_.metadata[i]);
+    }
+  }
+
+  // Of the entries with a changed key, only the first that is already right stays.
+  void put_metadata_before(const char* position) {
+    for (; next_metadata_ < model_.metadata.size(); ++next_metadata_) {
+      const MetadataRecord& old = model_.metadata[next_metadata_];
+      if (old.entry.start >= position) return;
+      for (size_t i = 0; i < has_metadata_.size(); ++i) {
+        const MetadataChange& change = annotations_.metadata[i];
+        if (change.key != old.key) continue;
+        const bool stays = !has_metadata_[i] && !change.value.empty() && change.value == old.value;
+        if (!stays) out_.drop({old.entry.start, old.entry.end()});
+        has_metadata_[i] |= stays;
+      }
+    }
+  }
+
+  void add_metadata(const MetadataChange& change) {
+    namespace field = fields::entry;
+    out_.insert_header(fields::model::metadata_props, wire::delimited_size(field::key, change.key.size()) +
+                                                          wire::delimited_size(field::value, change.value.size()));
+    out_.insert_header(field::key, change.key.size());
+    out_.insert(change.key);
+    out_.insert_header(field::value, change.value.size());
+    out_.insert(change.value);
+  }
+
   void put_graph(GraphId id) {
     const GraphLayout& layout = model_.layouts[id];
     IdRange declarations = layout.declarations;
     IdRange subgraphs = layout.subgraphs;
     size_t outputs = 0;
     for (const Envelope& part : layout.parts) {
+      if (id == main_graph) put_metadata_before(part.start);
       const size_t entered = out_.enter(part);
       for (; declarations.first < declarations.end; ++declarations.first) {
         const Declaration& declaration = model_.declarations[declarations.first];
@@ -165,7 +204,9 @@ class ModelEncoder {
   Arena& scratch_;
   Splicer out_;
   TypeEncoder types_;
-  Vec<bool> is_declared_{scratch_};  // by ValueId: whether its own graph has an entry for it
+  Vec<bool> is_declared_{scratch_};   // by ValueId: whether its own graph has an entry for it
+  Vec<bool> has_metadata_{scratch_};  // by change: whether an old entry says it
+  size_t next_metadata_ = 0;
 };
 
 }  // namespace

@@ -120,6 +120,20 @@ TEST_CASE("the main graph's outputs can have types of their own") {
         model(input("x", matrix_type()) + output("x", tensor_type(7, "")) + output("x", tensor_type(3))));
 }
 
+TEST_CASE("metadata is replaced, removed and added, on either side of the graph") {
+  const auto entry = [](std::string_view key, std::string_view value) {
+    return sized(14, sized(1, std::string(key)) + sized(2, std::string(value)));
+  };
+  const std::string graph = model(input("x"));
+  const detail::MetadataChange changes[] = {{"same", "1"}, {"changed", "2"}, {"gone", ""}, {"new", "3"}};
+  const std::string before = entry("gone", "0") + entry("same", "1") + graph + entry("changed", "0") +
+                             entry("other", "0") + entry("same", "1");
+  std::string out;
+  detail::Arena scratch;
+  CHECK(detail::encode(loaded(before).data(), {{}, {}, {}, changes}, scratch, sink_into(out)).ok());
+  CHECK(out == entry("same", "1") + graph + entry("other", "0") + entry("changed", "2") + entry("new", "3"));
+}
+
 TEST_CASE("subgraphs are annotated, in any layout, and functions are not") {
   const auto make = [](const std::string& type) {
     const auto added = [&](std::string_view name) { return type.empty() ? "" : value_info(name, type); };

@@ -1,14 +1,21 @@
-// Writes a model again with new types on its values, and every other byte as it was.
+// Writes a model again with new types on its values and new metadata, and every other byte as it was.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "symshape/detail/records.hpp"
 #include "symshape/sink.hpp"
 #include "symshape/status.hpp"
 
 namespace symshape::detail {
+
+/// What a key of the model's metadata_props is to hold. An empty value removes it.
+struct MetadataChange {
+  std::string_view key;
+  std::string_view value;
+};
 
 struct Annotations {
   /// In `type_of_value`: leave what the file says of this value.
@@ -20,6 +27,7 @@ struct Annotations {
   std::span<const uint32_t> type_of_value;  // by ValueId: an index into `types`, `keep` or `erase`
   /// If not empty, by position: the types written on the main graph's outputs, in place of their values' types.
   std::span<const uint32_t> type_of_output;
+  std::span<const MetadataChange> metadata = {};  // a few, with distinct keys
 };
 
 /// Functions are copied unchanged, since their values have other types at each call.

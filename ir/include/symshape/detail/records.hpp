@@ -166,6 +166,13 @@ struct Declaration {
   Role role = Role::input;
 };
 
+/// An entry of the model's own metadata_props.
+struct MetadataRecord {
+  Envelope entry;
+  std::string_view key;
+  std::string_view value;
+};
+
 /// The ids from `first` up to, but not including, `end`.
 struct IdRange {
   uint32_t first = 0;
@@ -221,6 +228,7 @@ struct ModelData {
   Vec<OperatorRecord> operators{arena};
   Vec<AttributeRecord> attributes{arena};
   Vec<FunctionRecord> functions{arena};
+  Vec<MetadataRecord> metadata{arena};  // in the order of the bytes
 
   // What ONNX Runtime accepts, and the specification does not or reads otherwise.
   Vec<RepeatedImport> repeated_imports{arena};

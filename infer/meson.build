@@ -92,8 +92,14 @@ infer_sources = files(
 
 microsoft_sources = files(
   'src/rules/microsoft/attention.cpp',
+  'src/rules/microsoft/blocked_layout.cpp',
+  'src/rules/microsoft/channels_last.cpp',
+  'src/rules/microsoft/decoder_layers.cpp',
+  'src/rules/microsoft/extensions.cpp',
   'src/rules/microsoft/fused.cpp',
   'src/rules/microsoft/other.cpp',
+  'src/rules/microsoft/selected_attention.cpp',
+  'src/rules/microsoft/tensorrt.cpp',
 )
 
 aten_sources = files(

@@ -41,6 +41,15 @@ infer_test_sources = files(
   'support.cpp',
 )
 if get_option('rules_microsoft')
+  infer_test_sources += files(
+    'rules/microsoft/blocked_layout_test.cpp',
+    'rules/microsoft/channels_last_test.cpp',
+    'rules/microsoft/decoder_layers_test.cpp',
+    'rules/microsoft/extensions_test.cpp',
+    'rules/microsoft/other_test.cpp',
+    'rules/microsoft/selected_attention_test.cpp',
+    'rules/microsoft/tensorrt_test.cpp',
+  )
   infer_test_sources += files('rules/microsoft/microsoft_test.cpp')
 endif
 if get_option('rules_aten')

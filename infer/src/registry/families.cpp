@@ -32,6 +32,12 @@ std::span<const Family* const> families() {
       &microsoft_fused_rules,
       &microsoft_other_rules,
       &runtime_addition_rules,
+      &decoder_layer_rules,
+      &selected_attention_rules,
+      &blocked_layout_rules,
+      &channels_last_rules,
+      &extension_rules[0], &extension_rules[1],
+      &tensorrt_rules[0], &tensorrt_rules[1], &tensorrt_rules[2], &tensorrt_rules[3], &tensorrt_rules[4],
 #endif
 #ifndef SYMSHAPE_NO_ATEN
       &aten_rules,

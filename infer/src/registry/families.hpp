@@ -28,11 +28,17 @@ extern const Family training_rules;
 // Left out with SYMSHAPE_NO_ML.
 extern const Family ml_rules;
 
-// Left out with SYMSHAPE_NO_MICROSOFT. The last is in microsoft/other.cpp.
+// Left out with SYMSHAPE_NO_MICROSOFT. An array has a family for each domain.
 extern const Family microsoft_attention_rules;
 extern const Family microsoft_fused_rules;
 extern const Family microsoft_other_rules;
-extern const Family runtime_addition_rules;
+extern const Family runtime_addition_rules;  // in microsoft/other.cpp
+extern const Family decoder_layer_rules;
+extern const Family selected_attention_rules;
+extern const Family blocked_layout_rules;
+extern const Family channels_last_rules;
+extern const Family extension_rules[2];
+extern const Family tensorrt_rules[5];
 
 // Left out with SYMSHAPE_NO_ATEN.
 extern const Family aten_rules;

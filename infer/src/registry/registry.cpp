@@ -5,10 +5,11 @@
 namespace symshape::detail {
 
 int64_t newest_opset(std::string_view domain) {
-  if (domain == onnx_domain) return 27;
+  constexpr int64_t newest_standard_opset = 28;
+  if (domain == onnx_domain) return newest_standard_opset;
   if (domain == ml_domain) return 5;
   for (const Family* family : families()) {
-    if (family->domain == domain) return 1;
+    if (family->domain == domain) return domain == nhwc_domain ? newest_standard_opset : 1;
   }
   return 0;
 }

@@ -39,6 +39,9 @@ inline constexpr std::string_view onnx_domain;
 inline constexpr std::string_view ml_domain = "ai.onnx.ml";
 inline constexpr std::string_view training_domain = "ai.onnx.preview.training";
 inline constexpr std::string_view microsoft_domain = "com.microsoft";
+inline constexpr std::string_view nchwc_domain = "com.microsoft.nchwc";
+/// Its opsets are those of the standard.
+inline constexpr std::string_view nhwc_domain = "com.ms.internal.nhwc";
 /// Its rows are named after the `operator` attribute of ATen nodes.
 inline constexpr std::string_view aten_domain = "org.pytorch.aten";
 

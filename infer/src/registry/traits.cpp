@@ -56,7 +56,9 @@ constexpr Traits onnx_traits[] = {
 
 constexpr Traits microsoft_traits[] = {
     {"ExpandDims", Traits::view},
+    {"AllGather", Traits::random, AxisFlow::in_place},
     {"AllReduce", Traits::random},
+    {"AllToAll", Traits::random},
     {"BiasDropout", Traits::random},
     {"BitmaskBiasDropout", Traits::random},
     {"BitmaskDropout", Traits::random},
@@ -88,6 +90,32 @@ constexpr Traits microsoft_traits[] = {
     {"MatMulBnb4", 0, AxisFlow::packed_product},
     {"MatMulFpQ4", 0, AxisFlow::packed_product},
     {"MatMulNBits", 0, AxisFlow::packed_product},
+    {"MatMulNBitsMlp", 0, AxisFlow::packed_product, 3},
+    {"MatMulNBitsQkv", 0, AxisFlow::packed_product, 3},
+    {"MatMulBlockQuantizedFp4Weight", 0, AxisFlow::packed_product},
+    {"MatMulBlockQuantizedFp8Weight", 0, AxisFlow::packed_product},
+};
+
+constexpr Traits nchwc_traits[] = {
+    {"AveragePool", 0, AxisFlow::in_place},   {"GlobalAveragePool", 0, AxisFlow::in_place},
+    {"GlobalMaxPool", 0, AxisFlow::in_place}, {"MaxPool", 0, AxisFlow::in_place},
+    {"Upsample", 0, AxisFlow::in_place},      {"Conv", 0, AxisFlow::convolution},
+};
+
+constexpr Traits nhwc_traits[] = {
+    {"Resize", Traits::takes_shape, AxisFlow::in_place},
+    {"AveragePool", Traits::channels_last, AxisFlow::in_place},
+    {"GlobalAveragePool", Traits::channels_last, AxisFlow::in_place},
+    {"GlobalLpPool", Traits::channels_last, AxisFlow::in_place},
+    {"GlobalMaxPool", Traits::channels_last, AxisFlow::in_place},
+    {"LpPool", Traits::channels_last, AxisFlow::in_place},
+    {"MaxPool", Traits::channels_last, AxisFlow::in_place},
+    {"MaxUnpool", Traits::channels_last, AxisFlow::in_place},
+    {"QLinearAveragePool", Traits::channels_last, AxisFlow::in_place},
+    {"Conv", Traits::channels_last, AxisFlow::convolution},
+    {"QLinearConv", Traits::channels_last, AxisFlow::convolution, 3},
+    {"ConvTranspose", Traits::channels_last, AxisFlow::transposed_convolution},
+    {"QLinearConvTranspose", Traits::channels_last, AxisFlow::transposed_convolution, 3},
 };
 
 // Its result depends on the nodes that it names, and not on its inputs alone.
@@ -98,6 +126,8 @@ constexpr Traits training_traits[] = {{"Gradient", Traits::random}};
 std::span<const OperatorTraits> traits_in(std::string_view domain) {
   if (domain == onnx_domain) return onnx_traits;
   if (domain == microsoft_domain) return microsoft_traits;
+  if (domain == nchwc_domain) return nchwc_traits;
+  if (domain == nhwc_domain) return nhwc_traits;
   if (domain == training_domain) return training_traits;
   return {};
 }

@@ -16,7 +16,7 @@ enum class AxisFlow : uint8_t {
   convolution,             // the channels from the weights' first axis, and the others in place
   transposed_convolution,  // the channels from the weights' second axis
   matrix_product,          // the rows from the first operand, and the columns from the weights
-  packed_product,          // the columns from an attribute
+  packed_product,          // the columns from an attribute, or from packed weights
 };
 
 struct OperatorTraits {

@@ -25,6 +25,7 @@ void range(Context& op);  // its delta may be absent
 void slice_node(Context& op);
 void gather_nd(Context& op);
 void grid_sample(Context& op);
+void resize(Context& op);
 void pad_by(Context& op, const Dims& amounts);
 
 /// The shape of these tensors joined along an axis, which may be negative.

@@ -30,11 +30,13 @@ SourceTexts rule_source_texts() {
   return texts;
 }
 
-const detail::Family* family_of(const std::vector<Definition>& table) {
+// One table may serve several domains.
+std::vector<const detail::Family*> families_of(const std::vector<Definition>& table) {
+  std::vector<const detail::Family*> found;
   for (const detail::Family* family : detail::families()) {
-    if (std::ranges::equal(table, family->rows, {}, &Definition::name, &detail::Row::op)) return family;
+    if (std::ranges::equal(table, family->rows, {}, &Definition::name, &detail::Row::op)) found.push_back(family);
   }
-  return nullptr;
+  return found;
 }
 
 class AttributeAudit {
@@ -43,9 +45,10 @@ class AttributeAudit {
     for (const auto& [file, text] : texts) sources_.add_file(file, text);
     size_t family_count = 0;
     for (const std::vector<Definition>& table : sources_.row_tables) {
-      const detail::Family* family = family_of(table);
-      family_count += family != nullptr;
-      for (size_t i = 0; i < table.size(); ++i) family ? audit(table[i], family->rows[i]) : pass_over(table[i]);
+      const std::vector<const detail::Family*> served = families_of(table);
+      family_count += served.size();
+      for (size_t i = 0; i < table.size(); ++i)
+        served.empty() ? pass_over(table[i]) : audit(table[i], served[0]->rows[i]);
     }
     REQUIRE(family_count == detail::families().size());
     for (const auto& entry : sources_.definitions) audit(entry.second);

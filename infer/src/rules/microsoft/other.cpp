@@ -5,6 +5,11 @@
 namespace symshape::detail {
 namespace {
 
+// Of an input that the specification gives this rank, and whose further axes ONNX Runtime passes over.
+Dims leading_dims(Context& op, const Input& input, int64_t rank) {
+  return op.by_specification() || !input.has_rank() ? input.dims(rank) : input.dims_at_least(rank);
+}
+
 void pairwise_distances(Context& op) {
   const auto [rows, features] = op.input(0).dims<2>();
   op.output(0).set_shape({rows, require_shape(op, op.input(1), {Expr(), features})[0]});
@@ -13,7 +18,7 @@ void pairwise_distances(Context& op) {
 void inverse(Context& op) {
   same_shape(op);
   const Dims dims = op.input(0).dims_at_least(2);
-  op.merge(dims[-1], dims[-2], "the matrix's dims");
+  op.require_by_specification({equal(dims[-1], dims[-2])}, "the matrices must be square");
 }
 
 void real_fft(Context& op) {
@@ -22,6 +27,7 @@ void real_fft(Context& op) {
   op.output(0).set_shape(dims + op.dims({2}));
 }
 
+// Early releases gave one sample more.
 void inverse_real_fft(Context& op) {
   Dims dims = op.input(0).dims_at_least(2).slice(0, -1);
   if (op.flag("onesided")) dims[-1] = (dims[-1] - 1) * 2;
@@ -30,9 +36,11 @@ void inverse_real_fft(Context& op) {
 
 void crop_and_resize(Context& op) {
   const Expr regions = require_shape(op, op.input(2), {op.input(1).dims<2>()[0]})[0];
-  require_shape(op, op.input(3), {2});
+  // ONNX Runtime ignores further sizes, and further axes of the image.
+  op.require_at_least(op.input(3).dims<1>()[0], 2, "the length of crop_size");
+  if (op.by_specification()) require_shape(op, op.input(3), {2});
   const Dims size = op.input(3).is_small() ? op.input(3).sizes() : op.dims();
-  op.output(0).set_shape({regions, op.input(0).dims<4>()[1], size[0], size[1]});
+  op.output(0).set_shape({regions, leading_dims(op, op.input(0), 4)[1], size[0], size[1]});
 }
 
 void expand_dims(Context& op) {
@@ -54,7 +62,8 @@ void pad_by_elements(Context& op) {
 void unfold_tensor(Context& op) {
   const Dims dims = op.input(0).dims();
   const int64_t axis = op.input(0).axis(op.integer("dim"));
-  const Expr size = op.constant(op.positive("size"));
+  const Expr size = op.constant(op.integer("size"));
+  op.require_at_least(size, op.by_specification() ? 1 : 0, "the size");
   op.output(0).set_shape(unfolded(op, dims, axis, size, op.constant(op.positive("step"))));
 }
 
@@ -65,7 +74,7 @@ void unique_in_order(Context& op) {
 }
 
 void murmur_hash(Context& op) {
-  op.output(0).set_dtype(op.flag("positive") ? DataType::uint32 : DataType::int32);
+  op.output(0).set_dtype(op.flag_of_one("positive") ? DataType::uint32 : DataType::int32);
   same_shape(op);
 }
 
@@ -86,7 +95,9 @@ void tokenizer(Context& op) {
   op.output(0).set_shape(dims);
 }
 
-void word_embedding(Context& op) { op.output(0).set_shape({op.input(0).dims<2>()[0], op.input(1).dims<4>()[0]}); }
+void word_embedding(Context& op) {
+  op.output(0).set_shape({leading_dims(op, op.input(0), 2)[0], leading_dims(op, op.input(1), 4)[0]});
+}
 
 void block_ngrams(Context& op) {
   op.output(0).set_shape(require_shape(op, op.input(1), {op.input(0).dims<2>()[0], Expr()}));
@@ -94,15 +105,18 @@ void block_ngrams(Context& op) {
 
 // The predicted tokens that match the source, and one more, are appended.
 void detect_bifurcation(Context& op) {
-  const Expr current = op.input(1).dim(0);
-  op.output(0).set_shape({op.input(3) ? op.opaque(current, current + op.input(3).dim(0)) : current});
   op.output(1).set_shape_of(op.input(2));
+  if (!op.input(3)) return op.output(0).set_shape_of(op.input(1));
+  const Expr current = op.input(1).dim(0);
+  op.output(0).set_shape({op.opaque(current + 1, current + op.input(3).dim(0))});
 }
 
 void time_warping(Context& op) {
   const Expr rows = op.input(0).dim(-2);
   const Expr columns = op.input(0).dim(-1);
-  op.output(0).set_shape({2, op.opaque(max(rows, columns), rows + columns)});
+  // An empty matrix has no path.
+  const Expr shortest = op.proves(at_least(min(rows, columns), 1)) ? max(rows, columns) : op.constant(0);
+  op.output(0).set_shape({2, op.opaque(shortest, rows + columns)});
 }
 
 void all_reduce(Context& op) {
@@ -110,6 +124,13 @@ void all_reduce(Context& op) {
     op.output(i).set_dtype(op.input(i).dtype());
     op.output(i).set_shape_of(op.input(i));
   }
+}
+
+void all_gather(Context& op) {
+  Dims dims = op.input(0).dims();
+  const int64_t axis = op.input(0).axis(op.integer("axis"));
+  dims[axis] = dims[axis] * op.positive("group_size");
+  op.output(0).set_shape(dims);
 }
 
 // The first output is a handle for the backward pass.
@@ -128,32 +149,18 @@ void python_function(Context& op) {
   }
 }
 
-void deformable_attention(Context& op) {
-  const auto [batch, keys, heads, size] = op.input(0).dims<4>();
-  op.output(0).set_shape({batch, op.input(3).dim(1), heads, size});
-}
-
-constexpr Row deformable_attention_row = {
-    "MultiScaleDeformableAttnTRT",
-    1,
-    latest,
-    "value spatial_shapes level_start_index sampling_locations attention_weights -> $0",
-    "",
-    deformable_attention,
-    Evidence::definition};
-
 constexpr Row microsoft_other_rows[] = {
     {"CDist", 1, latest, "A B -> $", "", pairwise_distances},
     {"Inverse", 1, latest, "X -> $0", "", inverse},
     {"Trilu", 1, latest, "X k? -> $0", "", same_shape},
-    {"SampleOp", 1, latest, "X -> $0", "", same_shape, Evidence::definition},
+    {"SampleOp", 1, latest, "X -> $0", "", same_shape},
     {"ComplexMul", 1, latest, "A B -> $", "", broadcast_only, Evidence::definition},
     {"ComplexMulConj", 1, latest, "A B -> $", "", broadcast_only, Evidence::definition},
     {"Rfft", 1, latest, "X -> $0", "onesided=1", real_fft, Evidence::definition},
     {"Irfft", 1, latest, "X -> $0", "onesided=1", inverse_real_fft, Evidence::definition},
     {"CropAndResize", 1, latest, "X rois batch_indices crop_size -> $0", "", crop_and_resize},
     {"GridSample", 1, latest, "X Grid -> $0", "", grid_sample},
-    {"ExpandDims", 1, latest, "X axis -> $0", "", expand_dims, Evidence::definition},
+    {"ExpandDims", 1, latest, "X axis -> $0", "", expand_dims},
     {"GatherND", 1, latest, "data indices -> $0", "", gather_nd},
     {"TorchEmbedding", 1, latest, "weight indices padding_idx? scale_grad_by_freq? -> $0", "", embedding,
      Evidence::definition},
@@ -163,16 +170,17 @@ constexpr Row microsoft_other_rows[] = {
     {"Unique", 1, latest, "x -> $0 int64 int64", "", unique_in_order},
     {"MurmurHash3", 1, latest, "X -> _", "positive=1", murmur_hash},
     {"IsAllFinite", 1, latest, "input+ -> bool", "", one_answer, Evidence::definition},
-    {"Tokenizer", 1, latest, "X -> string", "", tokenizer, Evidence::definition},
-    {"WordConvEmbedding", 1, latest, "Sequence W B C -> float", "", word_embedding, Evidence::definition},
+    {"Tokenizer", 1, latest, "X -> string", "", tokenizer},
+    {"WordConvEmbedding", 1, latest, "Sequence W B C -> float", "", word_embedding},
     {"NGramRepeatBlock", 1, latest, "input_ids scores -> $1", "", block_ngrams},
     {"BifurcationDetector", 1, latest, "src_tokens cur_tokens prev_suffix_match_idx pred_tokens? -> int64 int64", "",
-     detect_bifurcation, Evidence::definition},
-    {"DynamicTimeWarping", 1, latest, "input -> int32", "", time_warping, Evidence::definition},
-    deformable_attention_row,
+     detect_bifurcation},
+    {"DynamicTimeWarping", 1, latest, "input -> int32", "", time_warping},
 
     // These are only in builds for training, or for several devices.
     {"AllReduce", 1, latest, "input+ -> _+", "", all_reduce, Evidence::definition},
+    {"AllGather", 1, latest, "input -> $0", "axis=1 group_size=1", all_gather, Evidence::definition},
+    {"AllToAll", 1, latest, "input -> $0", "", same_shape, Evidence::definition},
     {"PythonOp", 1, latest, "inputs* -> int64 _*", "output_tensor_ranks:ints output_tensor_types:ints", python_function,
      Evidence::definition},
     {"SoftmaxCrossEntropyLossInternal", 1, latest,
@@ -187,8 +195,10 @@ void crop(Context& op) {
   const auto [batch, channels, height, width] = op.input(0).dims<4>();
   const Dims border = op.sizes("border", 0, 4, 0);
   const Dims rest = op.dims({height - border[1] - border[3], width - border[0] - border[2]});
-  const bool is_stated = op.has("scale") && !op.sizes("scale").empty();
-  op.output(0).set_shape(op.dims({batch, channels}) + (is_stated ? op.sizes("scale", 0, 2, 0) : rest));
+  const Dims scale = op.has("scale") ? op.sizes("scale") : op.dims();
+  op.check(scale.size() != 1, "attribute 'scale' must have 2 values");
+  op.check_by_specification(scale.size() <= 2, "attribute 'scale' must have 2 values");
+  op.output(0).set_shape(op.dims({batch, channels}) + (scale.empty() ? rest : scale.slice(0, 2)));
 }
 
 void given_tensor_fill(Context& op) {
@@ -197,51 +207,27 @@ void given_tensor_fill(Context& op) {
   op.output(0).set_shape(op.has("extra_shape") ? dims + op.sizes("extra_shape") : dims);
 }
 
-void efficient_nms(Context& op) {
-  const Expr batch = op.input(0).dim(0);
-  const int64_t boxes = op.positive("max_output_boxes");
-  op.output(0).set_shape({batch, 1});
-  op.output(1).set_shape({batch, boxes, 4});
-  op.output(2).set_shape({batch, boxes});
-  op.output(3).set_shape({batch, boxes});
-}
-
-void pyramid_patches(Context& op) {
-  const Dims boxes = op.input(0).dims(3);
-  const int64_t size = op.positive("pooled_size");
-  op.output(0).set_shape({boxes[0], boxes[1], op.input(1).dims<4>()[1], size, size});
-}
-
 constexpr Row runtime_addition_rows[] = {
     // ONNX Runtime has these in the opsets before the standard does.
     {"LayerNormalization", 1, 16, "X Scale B? -> $1 @stash_type? @stash_type?", "axis=-1 stash_type=1",
-     layer_normalization, Evidence::definition},
-    {"MeanVarianceNormalization", 1, 8, "input -> $0", "", same_shape, Evidence::definition},
-    {"ThresholdedRelu", 1, 9, "X -> $0", "", same_shape, Evidence::definition},
+     layer_normalization},
+    {"MeanVarianceNormalization", 1, 8, "input -> $0", "", same_shape},
+    {"ThresholdedRelu", 1, 9, "X -> $0", "", same_shape},
 
     {"SimplifiedLayerNormalization", 1, latest, "X scale -> $1 @stash_type?", "axis=-1 stash_type=1",
      layer_normalization},
     {"MemcpyFromHost", 1, latest, "X -> $0", "", identity},
     {"MemcpyToHost", 1, latest, "X -> $0", "", identity},
-    {"Affine", 1, latest, "X -> $0", "", same_shape, Evidence::definition},
-    {"ImageScaler", 1, latest, "input -> $0", "", same_shape, Evidence::definition},
-    {"ParametricSoftplus", 1, latest, "X -> $0", "", same_shape, Evidence::definition},
-    {"Scale", 1, latest, "input -> $0", "", same_shape, Evidence::definition},
-    {"ScaledTanh", 1, latest, "input -> $0", "", same_shape, Evidence::definition},
+    {"Affine", 1, latest, "X -> $0", "", same_shape},
+    {"ImageScaler", 1, latest, "input -> $0", "", same_shape},
+    {"ParametricSoftplus", 1, latest, "X -> $0", "", same_shape},
+    {"Scale", 1, latest, "input -> $0", "", same_shape},
+    {"ScaledTanh", 1, latest, "input -> $0", "", same_shape},
     {"GRUUnit", 1, latest, "hidden_prev gates seq_lengths t -> $0", "", same_shape, Evidence::definition},
-    {"Crop", 1, latest, "input -> $0", "border:ints scale:ints", crop, Evidence::definition},
-    {"DynamicSlice", 1, latest, "data starts ends axes? -> $0", "", slice_node, Evidence::definition},
+    {"Crop", 1, latest, "input -> $0", "border:ints scale:ints", crop},
+    {"DynamicSlice", 1, latest, "data starts ends axes? -> $0", "", slice_node},
     {"GivenTensorFill", 1, latest, "shape? -> $0|float", "extra_shape:ints input_as_shape:int shape:ints",
      given_tensor_fill, Evidence::definition},
-    {"DisentangledAttention_TRT", 1, latest, "c2c_attention c2p_attention p2c_attention -> $0", "", same_shape,
-     Evidence::definition},
-    {"EfficientNMS_TRT", 1, latest, "boxes scores anchors? -> int32 $0 $0 int32", "max_output_boxes:int", efficient_nms,
-     Evidence::definition},
-    {"MultilevelCropAndResize_TRT", 1, latest, "boxes feature_map_0 feature_map_1 feature_map_2 feature_map_3 -> float",
-     "pooled_size:int", pyramid_patches, Evidence::definition},
-    {"PyramidROIAlign_TRT", 1, latest, "boxes feature_map_0 feature_map_1 feature_map_2 feature_map_3 -> float",
-     "pooled_size:int", pyramid_patches, Evidence::definition},
-    deformable_attention_row,
 };
 
 }  // namespace

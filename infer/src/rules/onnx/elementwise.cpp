@@ -162,6 +162,12 @@ void bit_shift(Context& op) {
   fold_binary(op, op.choice("direction", {"LEFT", "RIGHT"}) == 0 ? Binary::shift_left : Binary::shift_right);
 }
 
+// The gate and the value do not broadcast.
+void swiglu(Context& op) {
+  const int64_t rank = op.input(op.input(0).has_rank() ? 0 : 1).rank();
+  op.output(0).set_shape(require_shape(op, op.input(1), op.input(0).dims(rank)));
+}
+
 void where(Context& op) {
   fold_broadcast(op, broadcast_inputs(op), false, [&](auto element_of) {
     const Element condition = element_of(0);
@@ -212,6 +218,7 @@ constexpr Row elementwise_rows[] = {
     {"BitwiseXor", 18, latest, "A B -> $", "", binary<Binary::bit_xor>},
     {"BitShift", 11, latest, "X Y -> $", "direction:string", bit_shift},
     {"StringConcat", 20, latest, "X Y -> string", "", broadcast_only},
+    {"SwiGLU", 28, latest, "A B -> $", "", swiglu, Evidence::definition},
     {"Where", 9, latest, "condition X Y -> $1", "", where},
     {"PRelu", 1, 6, "X slope -> $", "", same_shape},
     {"PRelu", 7, latest, "X slope -> $", "", prelu},

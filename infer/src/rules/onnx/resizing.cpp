@@ -112,6 +112,8 @@ void forget_cropped_axes(Context& op, Dims& shape, const Integers& axes) {
   }
 }
 
+}  // namespace
+
 void resize(Context& op) {
   const Input scales = op.input(2);
   const Input sizes = op.input(3);
@@ -126,6 +128,8 @@ void resize(Context& op) {
     forget_cropped_axes(op, shape, axes);
   op.output(0).set_shape(shape);
 }
+
+namespace {
 
 void upsample(Context& op) {
   Dims shape = op.input(0).dims();

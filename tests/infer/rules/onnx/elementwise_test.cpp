@@ -12,6 +12,18 @@ std::string computed(const std::string& constants, const std::string& nodes) {
 
 }  // namespace
 
+TEST_CASE("opset 28 adds SwiGLU, signed shifts and a floored Mod of floats") {
+  const Inferred gated = graph_of(28, "float[n, 4] a, float[n, m] b", "y = SwiGLU(a, b)");
+  CHECK(gated["y"] == "float[n, 4]");
+  CHECK(gated.warnings() == "");
+  CHECK(y_of(28, "float[] a, float[n, 4] b", "y = SwiGLU(a, b)") == "float[n, 4]");
+  check_error(28, "float[n, 4] a, float[n, 1] b", "y = SwiGLU(a, b)", "must have 4");
+  CHECK(y_of(28, "float x | int64[1] a = {-7}, int64[1] b = {1}",
+             R"(s = BitShift<direction = "RIGHT">(a, b) t = Neg(s) y = Expand(x, t))") == "float[4]");
+  CHECK(y_of(28, "float x | float[1] a = {-7}, float[1] b = {5}",
+             "m = Mod(a, b) t = Cast<to = 7>(m) y = Expand(x, t)") == "float[expand_0]");
+}
+
 TEST_CASE("a broadcast takes the dim that cannot be 1") {
   const Inferred model = graph_of(17, "float[n, 1] a, float[4, m] b", "y = Add(a, b)");
   CHECK(model["y"] == "float[4, m]");

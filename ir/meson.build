@@ -25,9 +25,11 @@ ir_sources = files(
 
 ir_file_sources = files(
   'src/file/data_folders.cpp',
+  'src/file/data_protection.cpp',
   'src/file/open_model.cpp',
   'src/file/output_file.cpp',
   'src/file/system.cpp',
+  'src/file/system_output.cpp',
 )
 
 ir_text_sources = files(

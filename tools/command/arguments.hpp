@@ -27,7 +27,7 @@ struct Arguments {
   std::vector<const char*> data_folders;
   Options inference;  // without the lists above
   LoadLimits load_limits;
-  Memory memory;
+  Memory memory;  // only its limit is used: see memory_budget.hpp
 
   bool require_complete = false;
   bool json = false;

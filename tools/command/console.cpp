@@ -1,6 +1,8 @@
 #include "console.hpp"
 
 #include "json_parts.hpp"
+#include "spoilage.hpp"
+#include "wording.hpp"
 
 namespace symshape::command {
 namespace {
@@ -46,7 +48,7 @@ void Console::warn(std::string text, Node node) {
 }
 
 void Console::error(std::string text, Node node) {
-  if (!(arguments.json && &results() == &err)) err.line({{"error: ", Style::error}, text});
+  if (has_begun_report_ || !(arguments.json && &results() == &err)) err.line({{"error: ", Style::error}, text});
   messages.push_back({Diagnostic::Severity::error, std::move(text), node});
 }
 
@@ -56,6 +58,13 @@ void Console::note(std::string_view text) {
 
 ExitStatus Console::report(const std::function<void(Stream&)>& as_text, const std::function<void(Json&)>& as_json,
                            const std::optional<Failure>& verdict) {
+  throw_if_spoiled();
+  return print_report(as_text, as_json, verdict);
+}
+
+ExitStatus Console::print_report(const std::function<void(Stream&)>& as_text, const std::function<void(Json&)>& as_json,
+                                 const std::optional<Failure>& verdict) {
+  has_begun_report_ = true;
   const ExitStatus status = verdict ? exit_status_of(verdict->code) : success;
   if (!arguments.json) {
     if (!arguments.quiet) as_text(results());
@@ -78,7 +87,15 @@ ExitStatus Console::report(const std::function<void(Stream&)>& as_text, const st
 }
 
 ExitStatus Console::report(const Failure& failure) {
-  return report([](Stream&) {}, [](Json&) {}, failure);
+  // A second report would follow a part of the first.
+  if (has_begun_report_) return exit_status_of(failure.code);
+  return print_report([](Stream&) {}, [](Json&) {}, failure);
+}
+
+std::string Console::io_report(std::string_view message) const {
+  return concat({R"({"version": )", std::to_string(json_layout_version), R"(, "command": ")",
+                 arguments.subcommand->name, R"(", "status": 2, "error": {"code": "io", "message": ")", message,
+                 R"("}, "diagnostics": [{"severity": "error", "text": ")", message, R"(", "node": null}]})", "\n"});
 }
 
 }  // namespace symshape::command

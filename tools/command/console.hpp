@@ -33,11 +33,19 @@ struct Console {
                     const std::optional<Failure>& verdict = {});
   /// Reports a failure that leaves no results. Its message must have been printed.
   ExitStatus report(const Failure& failure);
+  /// The JSON report of a failure with Code::io, for where no Json can run. The message must need no escaping.
+  std::string io_report(std::string_view message) const;
 
   Arguments arguments;
   Stream out{stdout};
   Stream err{stderr};
   std::vector<Message> messages;  // their nodes are valid while the model is
+
+ private:
+  ExitStatus print_report(const std::function<void(Stream&)>& as_text, const std::function<void(Json&)>& as_json,
+                          const std::optional<Failure>& verdict);
+
+  bool has_begun_report_ = false;
 };
 
 }  // namespace symshape::command

@@ -1,5 +1,6 @@
 // symshape infer
 #include "json_parts.hpp"
+#include "output.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
@@ -11,11 +12,7 @@ namespace {
 
 void write_model(Console& console, const Model& model, const Inference& inference) {
   const char* path = console.arguments.output;
-  OutputFile file = take(OutputFile::create(path));
-  const Status written = inference.write(file.sink());
-  throw_if_failed(file.status());
-  throw_if_failed(written);
-  throw_if_failed(file.commit());
+  write_output(console.arguments, model, [&](const Sink& sink) { return inference.write(sink); });
   if (console.arguments.writes_model_to_stdout()) return;
   if (const std::string_view data = stranded_external_data(model, path); !data.empty()) {
     console.warn(concat({path, " refers to the external data '", data,

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "memory_budget.hpp"
 #include "names.hpp"
+#include "spoilage.hpp"
 #include "symshape/file.hpp"
 #include "symshape/text_format.hpp"
 #include "wording.hpp"
@@ -10,16 +12,18 @@
 namespace symshape::command {
 namespace {
 
-Model open(const Arguments& arguments) {
+Model open(Console& console) {
+  const Arguments& arguments = console.arguments;
+  watch_model(console, arguments.operands[0]);
   const OpenOptions options{
-      arguments.memory, arguments.load_limits, arguments.data_folders, {is_text_model, read_text_model}};
+      budgeted_memory(), arguments.load_limits, arguments.data_folders, {is_text_model, read_text_model}};
   return take(open_model(arguments.operands[0], options));
 }
 
 Rules read_rules(const Arguments& arguments) {
-  Rules rules(arguments.memory);
+  Rules rules(budgeted_memory());
   for (const char* path : arguments.rule_files) {
-    const Status status = rules.add_text(take(read_file(path, arguments.memory)).view());
+    const Status status = rules.add_text(take(read_file(path, budgeted_memory())).view());
     if (!status.ok()) throw Failure{status.code(), concat({path, ": ", status.message()})};
   }
   return rules;
@@ -44,8 +48,7 @@ std::string suggestion_for(std::string_view name, const auto& candidates, auto n
 
 }  // namespace
 
-Job::Job(Console& console)
-    : console_(console), rules_(read_rules(console.arguments)), model_(open(console.arguments)) {}
+Job::Job(Console& console) : console_(console), rules_(read_rules(console.arguments)), model_(open(console)) {}
 
 Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};

@@ -1,15 +1,18 @@
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <new>
 
+#include "memory_budget.hpp"
+#include "spoilage.hpp"
 #include "subcommands.hpp"
+#include "system.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
 namespace {
 
-ExitStatus fail(Console& console, const Failure& failure) {
+ExitStatus fail(Console& console, const Failure& thrown) {
+  const Failure failure = spoilage().value_or(thrown);
   console.error(failure.message);
   return console.report(failure);
 }
@@ -25,7 +28,10 @@ ExitStatus run(Console& console, std::span<char* const> words) try {
   } else if (console.arguments.version) {
     console.out.write("symshape " SYMSHAPE_VERSION "\n");
   } else {
-    return console.arguments.subcommand->run(console);
+    const MemoryLimit limit(console.arguments.memory.limit);
+    const ExitStatus status = console.arguments.subcommand->run(console);
+    throw_if_spoiled();
+    return status;
   }
   return success;
 } catch (const Failure& failure) {
@@ -39,8 +45,7 @@ ExitStatus run(Console& console, std::span<char* const> words) try {
 
 int main(int argc, char** argv) {
   using namespace symshape::command;
-  // Past a limit on file size, the write should fail and clean up after itself.
-  std::signal(SIGXFSZ, SIG_IGN);
+  handle_signals();
   Console console;
   const ExitStatus status = run(console, {argv + (argc > 0), argv + argc});
   const int error = console.out.flush();

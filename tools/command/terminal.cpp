@@ -1,12 +1,11 @@
 #include "terminal.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 
 #include "escape.hpp"
+#include "system.hpp"
 
 namespace symshape::command {
 namespace {
@@ -35,8 +34,7 @@ std::string_view escape_sequence(Style style) {
 }  // namespace
 
 Stream::Stream(std::FILE* file)
-    : file_(file),
-      has_colour_(isatty(fileno(file)) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
+    : file_(file), has_colour_(is_terminal(file) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
 
 void Stream::write(std::string_view bytes) {
   if (error_ == 0 && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) error_ = errno;

@@ -238,7 +238,10 @@ SYMSHAPE_API symshape_status symshape_inference_status(const symshape_inference*
 SYMSHAPE_API symshape_status symshape_write(const symshape_inference* inference,
                                             bool (*write)(void* user, const void* bytes, size_t size), void* user,
                                             symshape_error* error);
-/** The same, into a file that appears whole or not at all. A build can leave this out. */
+/**
+ * The same, into a file that appears whole or not at all. SYMSHAPE_INVALID_ARGUMENT if the path leads to the model's
+ * external data, and SYMSHAPE_IO if the model's file was changed in place. A build can leave this out.
+ */
 SYMSHAPE_API symshape_status symshape_save(const symshape_inference* inference, const char* path,
                                            symshape_error* error);
 

@@ -3,6 +3,15 @@
 #include "symshape/file.hpp"
 
 namespace symshape::detail::c_api {
+namespace {
+
+Result<OutputFile> create_output_for(const ModelData& model, const char* path) {
+  // The handle owns the model, so this owner lies where no destructor runs.
+  alignas(Model) std::byte borrowed[sizeof(Model)];
+  return OutputFile::create_for(*new (borrowed) Model(const_cast<ModelData*>(&model)), path);
+}
+
+}  // namespace
 
 extern "C" SYMSHAPE_API symshape_status symshape_model_open(const char* path, const symshape_load_options* options,
                                                             symshape_model** model, symshape_error* error) {
@@ -15,7 +24,7 @@ extern "C" SYMSHAPE_API symshape_status symshape_model_open(const char* path, co
 extern "C" SYMSHAPE_API symshape_status symshape_save(const symshape_inference* inference, const char* path,
                                                       symshape_error* error) {
   if (!inference || !path) return tell_null_argument(error);
-  Result<OutputFile> file = OutputFile::create(path, inference->model.arena.remaining());
+  Result<OutputFile> file = create_output_for(inference->model, path);
   if (!file) return tell(file.status(), error);
   const Status written = inference->inference.write(file->sink());
   // After a failed write the file knows the system's reason.

@@ -31,8 +31,8 @@ struct OpenOptions {
 };
 
 /// Maps a file and loads the model in it; a pipe is read into memory. The file may be replaced or removed while the
-/// model lives, but not changed in place. External data is read on demand, and only from regular files in the model's
-/// folder or in `data_folders`. Every message starts with the path.
+/// model lives, but not changed in place, and the model keeps it open. External data is read on demand, and only from
+/// regular files in the model's folder or in `data_folders`. Every message starts with the path.
 SYMSHAPE_API Result<Model> open_model(const char* path, const OpenOptions& options = {});
 
 /// A whole file, in memory.
@@ -42,13 +42,18 @@ SYMSHAPE_API Result<Bytes> read_file(const char* path, const Memory& memory = {}
 /// the model at `path`. Empty if there is none.
 SYMSHAPE_API std::string_view stranded_external_data(const Model& model, const char* path);
 
-/// A file that appears whole or not at all: it is written under a temporary name, and commit() renames it. It keeps the
-/// permissions of the file that it replaces, which may be an open model's, and a symbolic link keeps leading to it.
-/// Standard output, devices and pipes are written directly.
+/// A file that appears whole or not at all: it is written without a name, or else under a temporary one, and commit()
+/// puts it in place. It keeps the owner, group, mode and ACL of the file that it replaces, which may be an open
+/// model's; where it cannot, it is open to fewer. A symbolic link keeps leading to it. Standard output, devices and
+/// pipes are written directly.
 class SYMSHAPE_API OutputFile {
  public:
   /// Fails with Code::io and the reason.
   static Result<OutputFile> create(const char* path, const Memory& memory = {});
+  /// For what is made from a model, which must outlive it and gives it memory. It also fails, with
+  /// Code::invalid_argument, if the path leads to the model's external data. And commit() fails with Code::io if the
+  /// model's file was changed in place after open_model().
+  static Result<OutputFile> create_for(const Model& source, const char* path);
 
   OutputFile(OutputFile&& other) noexcept;
   OutputFile& operator=(OutputFile&& other) noexcept;
@@ -61,6 +66,8 @@ class SYMSHAPE_API OutputFile {
   Status status() const;
   /// Puts the file on the disk and in its place. After a failure, in writing too, what was at the path is untouched.
   Status commit();
+  /// For a signal handler that ends the program, and safe in one: removes the temporary name, if there is one.
+  void remove_temporary() const;
 
  private:
   struct State;

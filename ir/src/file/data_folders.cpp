@@ -1,13 +1,10 @@
 // Finds external data, and reads it only from regular files in the allowed folders.
 #include "file/data_folders.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 
 #include "decode/decode.hpp"
+#include "file/model_source.hpp"
 #include "file/system.hpp"
 #include "symshape/detail/tensor_data.hpp"
 #include "symshape/detail/text.hpp"
@@ -17,56 +14,37 @@ namespace symshape {
 namespace detail {
 namespace {
 
-/// Absolute paths without links, each with a slash at its end. Locations start from the first.
-struct DataFolders {
-  std::span<const std::string_view> folders;
-
-  bool allow(std::string_view file) const {
-    for (const std::string_view folder : folders) {
-      if (starts_with(file, folder)) return true;
-    }
-    return false;
+bool lies_in_data_folder(const ModelSource& source, std::string_view file) {
+  for (const std::string_view folder : source.folders) {
+    if (starts_with(file, folder)) return true;
   }
-};
+  return false;
+}
 
 Status unavailable_data(std::string_view path, std::string_view reason) {
   return {Code::io, {"the external data file '", path, "' ", reason}};
 }
 
-Status open_data_file(const DataFolders& allowed, std::string_view path, Descriptor& file, uint64_t& size) {
+Status open_data_file(const ModelSource& source, std::string_view path, Descriptor& file, uint64_t& size) {
   PathBuffer stated;
   PathBuffer real;
-  if (!stated.join({allowed.folders.front(), path}) || !real.resolve(stated.c_str())) {
+  if (!stated.join({source.folders.front(), path}) || !real.resolve(stated.c_str())) {
     return errno == ENOENT ? unavailable_data(path, "is missing") : system_failure(path, "open external data", errno);
   }
-  if (!allowed.allow(real.view()))
+  if (!lies_in_data_folder(source, real.view()))
     return unavailable_data(path, "is behind a link that leads outside the model's folder");
   // Opening a device can have effects, and opening a pipe can wait, so the kind is checked before and after.
-  struct stat facts{};
-  if (::stat(real.c_str(), &facts) == 0 && S_ISREG(facts.st_mode)) {
-    file.reset(::open(real.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY));
-    if (!file || ::fstat(file.get(), &facts) != 0) return system_failure(path, "open external data", errno);
-  }
-  size = static_cast<uint64_t>(facts.st_size);
-  return file && S_ISREG(facts.st_mode) ? Status() : unavailable_data(path, "is not a regular file");
-}
-
-bool read_exactly(const Descriptor& file, uint64_t offset, std::span<std::byte> out) {
-  while (!out.empty()) {
-    errno = EIO;  // for a file that has shrunk
-    const ssize_t count = ::pread(file.get(), out.data(), out.size(), static_cast<off_t>(offset));
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) return false;
-    out = out.subspan(static_cast<size_t>(count));
-    offset += static_cast<uint64_t>(count);
-  }
-  return true;
+  std::optional<FileFacts> facts = facts_of(real.c_str());
+  if (facts && facts->is_regular) facts = open_regular_file(real.c_str(), file) ? facts_of(file) : std::nullopt;
+  if (!facts) return system_failure(path, "open external data", errno);
+  size = facts->size;
+  return facts->is_regular ? Status() : unavailable_data(path, "is not a regular file");
 }
 
 Status read_data_file(void* user, const ExternalLocation& location, std::span<std::byte> out) {
   Descriptor file;
   uint64_t size = 0;
-  if (Status status = open_data_file(*static_cast<const DataFolders*>(user), location.path, file, size); !status.ok())
+  if (Status status = open_data_file(*static_cast<const ModelSource*>(user), location.path, file, size); !status.ok())
     return status;
   // A pointer's text would read as sizes.
   char start[32];
@@ -90,19 +68,14 @@ class StrandedSearch {
     ExternalLocation location;
     if (!found_.empty() || tensor.storage != TensorRecord::Storage::external || !locate(tensor, location).ok()) return;
     if (std::exchange(last_, location.path) == location.path) return;
-    struct stat before{};
-    struct stat after{};
-    if (!look_up(from_, last_, before)) return;
+    const std::optional<FileFacts> before = regular_file_in(from_, last_);
+    if (!before) return;
     // A file of the same size is taken for a copy.
-    if (!look_up(to_, last_, after) || after.st_size != before.st_size) found_ = last_;
+    const std::optional<FileFacts> after = regular_file_in(to_, last_);
+    if (!after || after->size != before->size) found_ = last_;
   }
 
  private:
-  static bool look_up(std::string_view folder, std::string_view path, struct stat& facts) {
-    PathBuffer joined;
-    return joined.join({folder, path}) && ::stat(joined.c_str(), &facts) == 0 && S_ISREG(facts.st_mode);
-  }
-
   std::string_view from_;
   std::string_view to_;
   std::string_view last_;
@@ -110,6 +83,12 @@ class StrandedSearch {
 };
 
 }  // namespace
+
+std::optional<FileFacts> regular_file_in(std::string_view folder, std::string_view path) {
+  PathBuffer joined;
+  const std::optional<FileFacts> facts = joined.join({folder, path}) ? facts_of(joined.c_str()) : std::nullopt;
+  return facts && facts->is_regular ? facts : std::nullopt;
+}
 
 Status attach_data_folders(ModelData& model, const char* path, std::span<const char* const> further) {
   Vec<std::string_view> folders(model.arena);
@@ -125,8 +104,8 @@ Status attach_data_folders(ModelData& model, const char* path, std::span<const c
   for (const char* folder : further) {
     if (folder && !add(folder)) return system_failure(folder, "use as a data folder", errno);
   }
-  auto* allowed = model.arena.make<DataFolders>(model.arena.copy(folders.view()));
-  if (!folders.empty()) model.external_data = {read_data_file, allowed};
+  model.source->folders = model.arena.copy(folders.view());
+  if (!folders.empty()) model.external_data = {read_data_file, model.source};
   return model.arena.status();
 }
 
@@ -135,12 +114,11 @@ Status attach_data_folders(ModelData& model, const char* path, std::span<const c
 std::string_view stranded_external_data(const Model& model, const char* path) {
   if (!model.graph() || !path || detail::is_standard_stream(path)) return {};
   const detail::ModelData& data = model.data();
-  struct stat facts{};
-  const bool is_stream = ::stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+  const std::optional<detail::FileFacts> facts = detail::facts_of(path);
+  const bool is_stream = facts && !facts->is_regular;
   if (is_stream || data.external_data.read != detail::read_data_file) return {};
 
-  const auto* allowed = static_cast<const detail::DataFolders*>(data.external_data.user);
-  detail::StrandedSearch search(allowed->folders.front(), detail::folder_of(path));
+  detail::StrandedSearch search(data.source->folders.front(), detail::folder_of(path));
   for (const detail::ValueRecord& value : data.values) {
     if (value.initializer) search.visit(*value.initializer);
   }

@@ -1,6 +1,7 @@
 #include "file/system.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,6 +21,21 @@ namespace {
 [[maybe_unused]] const char* error_words(const char* result, const char* /*buffer*/) { return result; }
 [[maybe_unused]] const char* error_words(int result, const char* buffer) {
   return result == 0 ? buffer : "unknown error";
+}
+
+FileFacts facts_from(const struct stat& facts) {
+#ifdef __APPLE__
+  const timespec& written = facts.st_mtimespec;
+#else
+  const timespec& written = facts.st_mtim;
+#endif
+  return {S_ISREG(facts.st_mode),
+          S_ISDIR(facts.st_mode),
+          static_cast<uint64_t>(facts.st_dev),
+          facts.st_ino,
+          static_cast<uint64_t>(facts.st_size),
+          written.tv_sec,
+          written.tv_nsec};
 }
 
 }  // namespace
@@ -50,6 +66,29 @@ bool PathBuffer::resolve(const char* path) {
   return false;
 }
 
+bool PathBuffer::follow_final_links() {
+  constexpr int most_links_followed = 40;
+  char text[PATH_MAX];
+  for (int links = 0; links < most_links_followed; ++links) {
+    const ssize_t size = ::readlink(text_, text, sizeof text);
+    if (size < 0) return true;
+    const std::string_view target(text, static_cast<size_t>(size));
+    if (!join({target.starts_with('/') ? "" : folder_of(view()), target})) return false;
+  }
+  errno = ELOOP;
+  return false;
+}
+
+std::optional<FileFacts> facts_of(const char* path) {
+  struct stat facts{};
+  return ::stat(path, &facts) == 0 ? std::optional(facts_from(facts)) : std::nullopt;
+}
+
+std::optional<FileFacts> facts_of(const Descriptor& file) {
+  struct stat facts{};
+  return ::fstat(file.get(), &facts) == 0 ? std::optional(facts_from(facts)) : std::nullopt;
+}
+
 bool names_descriptor(std::string_view path) {
   return path == "/dev/stdin" || path == "/dev/stdout" || path == "/dev/stderr" || starts_with(path, "/dev/fd/") ||
          starts_with(path, "/proc/self/fd/");
@@ -69,11 +108,35 @@ Status open_input(const char* path, Descriptor& file) {
   if (!path || !*path) return {Code::invalid_argument, {"the path is empty"}};
   file.reset(is_standard_stream(path) ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                       : ::open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  struct stat facts{};
-  if (!file || ::fstat(file.get(), &facts) != 0) return system_failure(input_name(path), "open", errno);
-  if (S_ISDIR(facts.st_mode)) return {Code::io, {input_name(path), ": is a folder, not a file"}};
+  const std::optional<FileFacts> facts = file ? facts_of(file) : std::nullopt;
+  if (!facts) return system_failure(input_name(path), "open", errno);
+  if (facts->is_folder) return {Code::io, {input_name(path), ": is a folder, not a file"}};
   return {};
 }
+
+bool open_regular_file(const char* path, Descriptor& file) {
+  file.reset(::open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY));
+  return static_cast<bool>(file);
+}
+
+bool read_exactly(const Descriptor& file, uint64_t offset, std::span<std::byte> out) {
+  while (!out.empty()) {
+    errno = EIO;  // for a file that has shrunk
+    const ssize_t count = ::pread(file.get(), out.data(), out.size(), static_cast<off_t>(offset));
+    if (count < 0 && errno == EINTR) continue;
+    if (count <= 0) return false;
+    out = out.subspan(static_cast<size_t>(count));
+    offset += static_cast<uint64_t>(count);
+  }
+  return true;
+}
+
+std::string_view map_file(const Descriptor& file, size_t size) {
+  const void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+  return start == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(start), size);
+}
+
+void unmap_file(std::string_view bytes) { ::munmap(const_cast<char*>(bytes.data()), bytes.size()); }
 
 Result<Bytes> read_to_end(const Descriptor& file, std::string_view name, const Memory& memory) {
   Arena arena(memory);

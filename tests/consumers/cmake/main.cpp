@@ -26,7 +26,7 @@ int main(int argc, char** argv) {
   if (!request.ok()) return fail(request.status());
   std::cout << request.dim(output, 1).value << '\n';
 
-  auto file = symshape::OutputFile::create(argv[2]);
+  auto file = symshape::OutputFile::create_for(*model, argv[2]);
   if (!file) return fail(file.status());
   if (const auto status = inference->write(file->sink()); !status.ok()) return fail(status);
   if (const auto status = file->commit(); !status.ok()) return fail(status);

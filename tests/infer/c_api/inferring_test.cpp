@@ -101,6 +101,11 @@ TEST_CASE("C: writes what C++ does, and reads text") {
   CHECK(symshape_save(session.inference, path.c_str(), nullptr) == SYMSHAPE_OK);
   CHECK(symshape_model_open(path.c_str(), nullptr, &reopened.model, nullptr) == SYMSHAPE_OK);
   CHECK(std::filesystem::file_size(path) == written.size());
+
+  Session with_data(binary(R"(() => (y) <float[1] w = ["location": "model.onnx"]> { y = Relu(w) })"));
+  REQUIRE(with_data.infer() == SYMSHAPE_OK);
+  CHECK(symshape_save(with_data.inference, path.c_str(), nullptr) == SYMSHAPE_INVALID_ARGUMENT);
+  CHECK(std::filesystem::file_size(path) == written.size());
   std::filesystem::remove_all(folder);
 #endif
 }

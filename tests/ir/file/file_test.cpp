@@ -3,7 +3,11 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 #include <csignal>
 #include <filesystem>
@@ -160,6 +164,8 @@ TEST_CASE_FIXTURE(InFreshFolder, "external data is read only from regular files 
           "the external data file '" + std::string(location) + "' " + reason);
   };
   CHECK(external_element(open_with_data_in("near")) == "42");
+  fs::create_hard_link("model-cache/blob", "model/hard");
+  CHECK(external_element(open_with_data_in("hard")) == "42");
   check_unknown("far", "is behind a link that leads outside the model's folder");
   check_unknown("far-folder/blob", "is behind a link that leads outside the model's folder");
   check_unknown("absent", "is missing");
@@ -224,7 +230,7 @@ TEST_CASE_FIXTURE(InFreshFolder, "a write that fails or is given up leaves the e
   {
     const Result<OutputFile> first = OutputFile::create("out");
     const Result<OutputFile> second = OutputFile::create("out");
-    CHECK(file_count() == 3);
+    CHECK((first.ok() && second.ok()));
   }
 
   rlimit earlier{};
@@ -243,6 +249,131 @@ TEST_CASE_FIXTURE(InFreshFolder, "a write that fails or is given up leaves the e
   CHECK(contents_of("out") == "earlier");
   CHECK(file_count() == 1);
 }
+
+TEST_CASE_FIXTURE(InFreshFolder, "external data is not written over, by any path") {
+  put_file("model/sub/data", data_file());
+  put_file("cache/blob", data_file());
+  put_file("model/other", "");
+  fs::create_symlink("../cache/blob", "model/far");
+  fs::create_symlink("model/sub/data", "soft");
+  fs::create_hard_link("model/sub/data", "hard");
+  const auto check_spared = [](const Model& source, const char* path) {
+    check_failure(OutputFile::create_for(source, path).status(), Code::invalid_argument, "the model's external data");
+  };
+  const Model source = open_with_data_in("sub/data");
+  for (const char* path : {"model/sub/data", "./cache/../model//sub/data", "soft", "hard"}) check_spared(source, path);
+  CHECK(OutputFile::create_for(source, "model/other").ok());
+  CHECK(OutputFile::create_for(source, "model/m.onnx").ok());
+  check_spared(loaded(contents_of("model/m.onnx")), "model/sub/data");
+  check_spared(open_with_data_in("far"), "cache/blob");
+  check_spared(open_with_data_in("../cache/blob"), "cache/blob");
+  check_spared(open_with_data_in(fs::absolute("hard").string()), "soft");
+}
+
+TEST_CASE_FIXTURE(InFreshFolder, "external data is not written over, wherever its tensor lies") {
+  put_file("data", data_file());
+  const std::string tensor = sized(13, sized(1, "location") + sized(2, "data")) + number(14, 1);
+  const std::string weights = initializer("w", tensor);
+  const auto with_attribute = [](const std::string& fields) { return node("Op", {}, {}, attribute("a", fields)); };
+  for (const std::string& bytes : {
+           model(weights + initializer("w", "")),
+           model(initializer("", tensor)),
+           model(sized(15, sized(1, sized(8, "s")) + sized(2, tensor))),
+           model(with_attribute(sized(5, tensor))),
+           model(with_attribute(sized(10, "") + sized(10, tensor))),
+           model(with_attribute(sized(22, sized(1, tensor)))),
+           model(with_attribute(sized(23, sized(1, tensor)))),
+           model(with_attribute(sized(6, with_attribute(sized(11, weights))))),
+           model("") + sized(25, sized(1, "F") + sized(7, attribute("a", sized(5, tensor)))),
+           model("") + sized(25, sized(11, sized(5, tensor))),
+           model("") + sized(20, sized(1, weights)),
+           model("") + sized(20, sized(2, weights)),
+       }) {
+    check_failure(OutputFile::create_for(loaded(bytes), "data").status(), Code::invalid_argument, "data 'data'");
+  }
+}
+
+TEST_CASE_FIXTURE(InFreshFolder, "nothing is saved of a model that was changed in place") {
+  put_file("m.onnx", relu_model());
+  fs::last_write_time("m.onnx", fs::last_write_time("m.onnx") - std::chrono::hours(1));
+  const Result<Model> source = open_model("m.onnx");
+  fs::rename("m.onnx", "moved.onnx");
+  put_file("m.onnx", "another file");
+  CHECK(OutputFile::create_for(*source, "first")->commit().ok());
+
+  std::fstream("moved.onnx") << 'x';
+  check_failure(OutputFile::create_for(*source, "second")->commit(), Code::io, "m.onnx: the file was changed");
+  CHECK(file_count() == 3);
+}
+
+TEST_CASE_FIXTURE(InFreshFolder, "bytes in memory count towards the limit of their model") {
+  put_file("text", "text");
+  OpenOptions options;
+  options.text_reader = {[](std::string_view) { return true; },
+                         [](std::string_view, const Memory& memory) {
+                           return Bytes::copy(relu_model() + sized(6, std::string(100'000, ' ')), memory);
+                         }};
+  options.memory.limit = 101'000;
+  CHECK(open_model("text", options).status().code() == Code::out_of_memory);
+  options.memory.limit = 200'000;
+  CHECK(open_model("text", options).ok());
+}
+
+TEST_CASE_FIXTURE(InFreshFolder,
+                  "a replacement keeps the owner and the group, or lets fewer in" * doctest::skip(::geteuid() != 0)) {
+  constexpr uid_t user = 60001, other_user = 60002;
+  constexpr gid_t own_group = 60003, other_group = 60004;
+  fs::permissions(".", fs::perms::all);
+  const auto replace = [](uid_t writer, uid_t owner, gid_t owning_group, mode_t mode) {
+    put_file("out", "earlier");
+    REQUIRE((::chown("out", owner, owning_group) == 0 && ::chmod("out", mode) == 0));
+    const pid_t child = ::fork();
+    if (child == 0) ::_exit(::setgid(own_group) == 0 && ::setuid(writer) == 0 && write_text("out", "").ok() ? 0 : 1);
+    int status = 1;
+    struct stat facts{};
+    REQUIRE((::waitpid(child, &status, 0) == child && status == 0 && ::stat("out", &facts) == 0));
+    return std::vector<unsigned>{facts.st_uid, facts.st_gid, facts.st_mode & 0777};
+  };
+  using Access = std::vector<unsigned>;
+  CHECK(replace(0, user, other_group, 0640) == Access{user, other_group, 0640});
+  CHECK(replace(user, other_user, own_group, 0660) == Access{user, own_group, 0660});
+  CHECK(replace(user, user, other_group, 0640) == Access{user, own_group, 0600});
+  CHECK(replace(user, user, other_group, 0664) == Access{user, own_group, 0644});
+  CHECK(replace(user, user, other_group, 0604) == Access{user, own_group, 0600});
+}
+
+#ifdef __linux__
+TEST_CASE_FIXTURE(InFreshFolder, "a replacement has the ACL of the earlier file, and not its folder's") {
+  // The owner may read and write, one more user may read, and the group and the others may do nothing.
+  const auto acl_for = [](uint64_t user) {
+    const auto item = [](uint64_t tag, uint64_t rights, uint64_t id = UINT32_MAX) {
+      return little_endian({tag, rights}, 2) + little_endian({id}, 4);
+    };
+    return little_endian({2}, 4) + item(1, 6) + item(2, 4, user) + item(4, 0) + item(0x10, 4) + item(0x20, 0);
+  };
+  const auto set = [](const char* path, const char* name, const std::string& acl) {
+    return ::setxattr(path, name, acl.data(), acl.size(), 0) == 0;
+  };
+  const auto acl_of = [](const char* path) {
+    char acl[256];
+    const ssize_t size = ::getxattr(path, "system.posix_acl_access", acl, sizeof acl);
+    return std::string(acl, size < 0 ? 0 : static_cast<size_t>(size));
+  };
+  put_file("listed", "");
+  put_file("plain", "");
+  fs::permissions("plain", static_cast<fs::perms>(0640));
+  if (!set("listed", "system.posix_acl_access", acl_for(60001))) {
+    MESSAGE("the temporary folder has no ACLs");
+    return;
+  }
+  REQUIRE(set(".", "system.posix_acl_default", acl_for(60002)));
+  for (const char* path : {"listed", "plain", "new"}) CHECK(write_text(path, "text").ok());
+  CHECK(acl_of("listed") == acl_for(60001));
+  CHECK(acl_of("plain").empty());
+  CHECK(fs::status("plain").permissions() == static_cast<fs::perms>(0640));
+  CHECK(acl_of("new") == acl_for(60002));
+}
+#endif
 
 TEST_CASE_FIXTURE(InFreshFolder, "pipes and standard output are written directly") {
   REQUIRE(::mkfifo("pipe", 0600) == 0);

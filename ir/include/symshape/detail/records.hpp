@@ -192,11 +192,13 @@ struct GraphLayout {
   IdRange subgraphs;
 };
 
+struct ModelSource;
+
 /// Immutable once decoded.
 struct ModelData {
   explicit ModelData(const Memory& memory) : arena(memory) {}
   ~ModelData() {
-    if (release_bytes) release_bytes(bytes);
+    if (release_bytes) release_bytes(*this);
   }
 
   std::span<const ValueId> inputs_of(const NodeRecord& node) const {
@@ -242,7 +244,8 @@ struct ModelData {
   LoadLimits limits;
   ExternalData external_data;
   Bytes owned_bytes;
-  void (*release_bytes)(std::string_view bytes) = nullptr;
+  ModelSource* source = nullptr;  // null unless it was opened from a path
+  void (*release_bytes)(ModelData& model) = nullptr;
 };
 
 }  // namespace symshape::detail

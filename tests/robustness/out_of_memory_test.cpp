@@ -47,6 +47,30 @@ TEST_CASE("whichever allocation fails, the job ends with out_of_memory and leaks
   }
 }
 
+TEST_CASE("stored assumptions and conflicts survive each failed allocation") {
+  const Result<Bytes> bytes = read_text_model(R"x(<ir_version: 8, opset_import: ["" : 17],
+      metadata_props: ["symshape.assumptions" : "h % 2 == 0 and h <= 2*w
+      gone > 1", "symshape.later" : "1"]>
+      g (float[h, w] x) => (float["min(n, 512)", 3] y, float z) { y = Relu(x)  z = Squeeze(y) })x");
+  REQUIRE(bytes.ok());
+  const InputShape shapes[] = {{"x", "n,w"}};
+  for (size_t call = 0;; ++call) {
+    FailingAllocator failing{call};
+    const auto diagnostic_count = [&]() -> Result<size_t> {
+      const Result<Model> model = Model::load(bytes->view(), {failing.memory(), {}, {}});
+      if (!model) return model.status();
+      const Result<Inference> inference = infer(*model, {.input_shapes = shapes, .declared = Declared::strict});
+      if (!inference) return inference.status();
+      return inference->diagnostics().size();
+    }();
+    REQUIRE(failing.held == 0);
+    REQUIRE(diagnostic_count.status().code() == (failing.has_failed() ? Code::out_of_memory : Code::ok));
+    if (failing.has_failed()) continue;
+    CHECK(*diagnostic_count == 4);
+    break;
+  }
+}
+
 TEST_CASE("under any memory limit, the job gives the same result or out_of_memory") {
   constexpr size_t steps = 200;
   for (const std::string_view text : sample_models) {

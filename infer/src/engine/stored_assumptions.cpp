@@ -34,6 +34,10 @@ class ConditionTranslator {
     }
   }
 
+  bool is_past_limit() const {
+    return relation_count_ > most_relations + 4 * size_t{bound_.results.input_symbol_count};
+  }
+
   void translate(std::string_view line, Vec<std::string_view>& conditions) {
     changed_.clear();
     Vec<Clause> clauses(bound_.arena);
@@ -44,6 +48,8 @@ class ConditionTranslator {
     if (!status.ok()) return leave_out(line, status.message());
     const bool stays_as_it_is = changed_.empty() && clauses.size() == 1;
     for (const Clause clause : clauses) {
+      relation_count_ += clause.size();
+      if (is_past_limit()) return;
       for (const Relation& relation : clause) {
         if (!relation.value.known() && !stays_as_it_is) return leave_out(line, "it is past a limit");
       }
@@ -57,6 +63,9 @@ class ConditionTranslator {
   }
 
  private:
+  // Each new fact is held against the earlier ones, so a file must not bring any number of them.
+  static constexpr size_t most_relations = 1024;
+
   bool is_unchanged(std::string_view name, Expr dim) const {
     const std::optional<SymbolId> symbol = bound_.algebra.as_symbol(dim);
     return symbol && bound_.algebra.symbol(*symbol).name == name;
@@ -99,6 +108,7 @@ class ConditionTranslator {
   Engine& bound_;
   NameTable dims_{bound_.arena};
   Vec<const NamedSize*> changed_{bound_.arena};  // of the names in the current line
+  size_t relation_count_ = 0;
 };
 
 }  // namespace
@@ -159,6 +169,8 @@ Status StoredAssumptions::adopt_conditions(std::span<const std::string_view> lin
   ConditionTranslator translator(engine_, bound);
   for (const std::string_view line : lines) {
     if (!scratch.arena.failed()) translator.translate(line, conditions_);
+    if (translator.is_past_limit())
+      return {Code::limit, {"the model's stored assumptions are past the limit; ignoring its declarations drops them"}};
   }
   count_ = conditions_.size();
   NameTable known(scratch.arena);

@@ -110,3 +110,10 @@ TEST_CASE("a stored assumption that the default ranges rule out is named as such
   const Inferred text(with_metadata(R"("symshape.assumptions" : "h + w == 1")"), {.allow_empty = true});
   CHECK(contains(infer(text.model()).status().message(), "the model stores assumptions"));
 }
+
+TEST_CASE("a model cannot store any number of assumptions") {
+  std::string lines;
+  for (int i = 0; i < 1100; ++i) lines += "h >= 1\n";
+  const Inferred text(with_metadata("\"symshape.assumptions\" : \"" + lines + "\""), {.declared = Declared::ignore});
+  CHECK(infer(text.model()).status().code() == Code::limit);
+}

@@ -4,6 +4,19 @@
 namespace symshape::detail::symbolic {
 namespace {
 
+// A floor keeps the order, so it goes inside a maximum or a minimum with a constant. There it can merge with the floors
+// that it finds: `max(h//2, 1)//2` is `max(h//4, 0)`. Unknown for any other dividend.
+Poly floor_of_clamp(Poly dividend, Integer divisor) {
+  const Term* max0 = dividend->summary.has(Summary::cases) ? linear_term(dividend, AtomKind::max0) : nullptr;
+  if (!max0) return {};
+  Vec<Poly> values = extremum_values(dividend, *max0);
+  bool has_constant = false;
+  for (const Poly value : values) has_constant |= value.is_constant();
+  if (!has_constant) return {};
+  for (Poly& value : values) value = make_floor(value, constant(*dividend->state, divisor));
+  return max0->coefficient.is_positive() ? make_max(values.view()) : make_min(values.view());
+}
+
 Poly floor_by_constant(Poly dividend, Integer divisor) {
   if (divisor.is(0) || divisor.is(1)) return dividend;
   if (divisor.is_negative()) return floor_by_constant(-dividend, -divisor);
@@ -13,6 +26,7 @@ Poly floor_by_constant(Poly dividend, Integer divisor) {
     const Integer lowest = quotient(arena_of(dividend), range.low, divisor);
     if (lowest == quotient(arena_of(dividend), range.high, divisor)) return constant(*dividend->state, lowest);
   }
+  if (const Poly clamped = floor_of_clamp(dividend, divisor)) return clamped;
   const Poly result = floor_by(dividend, divisor);
   const Atom* step = dividend.varies() ? atom_with_cases(dividend) : nullptr;
   if (!step || step->kind != AtomKind::step || !result) return result;

@@ -12,6 +12,7 @@ namespace symshape::detail {
 namespace symbolic {
 
 struct Atom;
+struct SignHulls;
 
 /// A formula as the algebra holds it. Null is unknown, and every operation passes that on. Unlike Expr's operators,
 /// Poly's apply no identity: they only multiply out and collect.
@@ -85,11 +86,20 @@ struct Residues {
   bool allows(int64_t value) const { return allowed[static_cast<size_t>(residue_of(value, modulus()))]; }
 };
 
+/// The values from `low` to `high` that leave these remainders, or all of them without residues.
+struct Stretch {
+  int64_t low = 0;
+  int64_t high = 0;
+  const Residues* residues = nullptr;
+};
+
 /// What has been assumed of one atom.
 struct AtomFacts {
   Interval range;
   Poly replacement;
-  const Residues* residues = nullptr;  // only of a symbol
+  // Only of a symbol. If there are stretches, in rising order, its value lies in one of them too.
+  const Residues* residues = nullptr;
+  std::span<const Stretch> stretches = {};
 };
 
 /// An atom's values at the sample points, as far as they have been asked for.
@@ -162,6 +172,8 @@ struct ExprNode {
     Proof nonnegative = Proof::untried;
     Proof nonzero = Proof::untried;
     bool has_interval = false;
+    bool was_walked = false;
+    const symbolic::SignHulls* signs = nullptr;
     symbolic::Poly simplified;
     symbolic::Poly polished;
     Interval interval;

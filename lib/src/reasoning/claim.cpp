@@ -1,5 +1,5 @@
 // Brings claims into their plainest equivalent form.
-#include "reasoning/reasoning.hpp"
+#include "reasoning/piecewise.hpp"
 
 namespace symshape::detail::symbolic {
 namespace {
@@ -81,6 +81,22 @@ Poly reduce_equation(Poly poly) {
   return divide_terms(poly, leads_negative(poly) ? -common : common);
 }
 
+// A claim with cases in one symbol is often no more than a bound: `max(h//32, 1) == 1` is `h <= 63`.
+Claim as_bound(Claim claim) {
+  const SignHulls* signs =
+      claim.value.varies() && claim.value->summary.has(Summary::cases) ? sign_hulls(claim.value) : nullptr;
+  if (!signs) return claim;
+  const Poly symbol = only_symbol(claim.value)->self;
+  const Interval holds = signs->where(claim.kind, true);
+  const Interval fails = signs->where(claim.kind, false);
+  if (fails.low > fails.high || holds.low > holds.high)
+    return nonnegative(constant(*symbol->state, fails.low > fails.high ? 0 : -1));
+  if (holds.low > fails.high) return nonnegative(symbol - holds.low);
+  if (holds.high < fails.low) return nonnegative(-symbol + holds.high);
+  if (holds.low == holds.high) return {symbol - holds.low, ClaimKind::zero};
+  return fails.low == fails.high ? Claim{symbol - fails.low, ClaimKind::nonzero} : claim;
+}
+
 Claim reduce_once(Claim claim) {
   if (const auto plain = about_step_argument(claim)) return *plain;
   if (claim.kind == ClaimKind::nonnegative) {
@@ -122,7 +138,10 @@ Claim reduce(Claim claim) {
   constexpr int most_rounds = 6;
   claim.value = simplify(claim.value);
   for (int round = 0; round < most_rounds && claim.value.varies(); ++round) {
-    const Claim next = reduce_once(claim);
+    Claim next = reduce_once(claim);
+    if (next == claim) next = as_bound(claim);
+    if (next.value && !next.value->summary.has(Summary::cases) && claim.value->summary.has(Summary::cases))
+      next.value = simplify(next.value);
     if (!next.value || next == claim) break;
     claim = next;
   }

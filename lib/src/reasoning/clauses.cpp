@@ -19,6 +19,16 @@ Answer add_alternative(Vec<Claim>& open, Claim claim) {
   return answer;
 }
 
+// Whether the clause is about one symbol, and leaves it every value that it had.
+bool is_tautology(std::span<const Claim> clause) {
+  const SymbolLimits limits = clause.size() > 1 ? limits_from(clause) : SymbolLimits();
+  if (!limits.symbol || !limits.exact || limits.range.low != INT64_MIN || limits.range.high != INT64_MAX) return false;
+  const AtomFacts& facts = limits.symbol->facts;
+  const Residues* joint = intersect(arena_of(clause[0].value), facts.residues, limits.residues);
+  if (!limits.residues || limits.residues->modulus() == 1) return !limits.residues || !limits.residues->members.empty();
+  return joint && facts.residues && same_items(joint->allowed, facts.residues->allowed);
+}
+
 bool follows_from_known_clause(const AlgebraState& state, const Vec<Claim>& alternatives) {
   for (const Fact& fact : state.recent_facts()) {
     bool is_subset = !fact.retired && !fact.alternatives.empty();
@@ -34,7 +44,7 @@ bool Learner::learn_clause(std::span<const Claim> alternatives) {
   if (alternatives.empty()) return state_.arena.failed();
   if (alternatives.size() == 1) return learn(alternatives[0]);
   if (const SymbolLimits limits = limits_from(alternatives); limits.symbol) {
-    return narrow(limits.symbol, limits.range, limits.residues);
+    return learn_limits(limits);
   }
   if (alternatives.size() > most_stored_alternatives) return true;
   Fact fact{{}, state_.arena.copy(alternatives)};
@@ -102,7 +112,7 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   for (const Relation& relation : clause) {
     if (!relation.value.known() || add_alternative(open, claim_of(relation)) == Answer::yes) return {};
   }
-  if (follows_from_known_clause(state, open)) return {};
+  if (follows_from_known_clause(state, open) || is_tautology(open)) return {};
   prune_alternatives(state, open, false);
   const Algebra::Mark before = mark_facts(state);
   const bool consistent = learn_clause(state, open.view());

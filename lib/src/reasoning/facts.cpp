@@ -27,6 +27,11 @@ bool learn(Claim claim) {
   return learner.learn(claim) && learner.revisit_clauses();
 }
 
+bool learn(const SymbolLimits& limits) {
+  Learner learner(*limits.symbol->self->state);
+  return learner.learn_limits(limits) && learner.revisit_clauses();
+}
+
 bool Learner::record(const Undo& undo, uint64_t mask) {
   if (!state_.trail.push_back(undo)) return false;
   state_.trail.back().version = state_.version = ++state_.last_version;
@@ -68,7 +73,7 @@ bool Learner::learn(Claim claim) {
 bool Learner::learn_undecided(Claim claim) {
   if (const SymbolLimits limits = limits_from({&claim, 1}); limits.symbol) {
     const bool fits = !limits.residues || intersect(state_.arena, limits.residues, limits.symbol->facts.residues);
-    if (!narrow(limits.symbol, limits.range, limits.residues)) return false;
+    if (!learn_limits(limits)) return false;
     // An equality that leaves several residues also goes on, so that its two sides get one spelling.
     const bool says_more = !limits.exact || !fits || claim.kind == Claim::Kind::zero;
     claim.value = simplify(claim.value);
@@ -130,8 +135,9 @@ bool Learner::learn_inequality(Poly value) {
 
 // After `h % 4 == 0`, the residues of `h % 6 == 0` leave the multiples of 12, and the range's low end moves from 4 to
 // 12. With one value or one residue left, the symbol has a new normal form, here `12*(h//12)`.
-bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residues) {
+bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residues, std::span<const Stretch> stretches) {
   AtomFacts facts = symbol->facts;
+  if (!stretches.empty()) facts.stretches = stretches.size() > 1 ? stretches : std::span<const Stretch>();
   if (range.low > facts.range.low) facts.range.low = range.low;
   if (range.high < facts.range.high) facts.range.high = range.high;
   if (const Residues* joint = intersect(state_.arena, facts.residues, residues)) {
@@ -140,9 +146,12 @@ bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residue
     facts.range = snapped(facts.range, *joint);
   }
   if (facts.range.low > facts.range.high) return false;
+  const bool has_new_residues =
+      facts.residues && (!symbol->facts.residues || facts.residues->modulus() != symbol->facts.residues->modulus() ||
+                         facts.residues->members.size() != symbol->facts.residues->members.size());
   set_facts(symbol, facts);
   const bool is_respelled =
-      facts.range.low == facts.range.high || (residues && facts.residues && facts.residues->members.size() == 1);
+      facts.range.low == facts.range.high || (has_new_residues && facts.residues->members.size() == 1);
   return !is_respelled || restate_facts(symbol);
 }
 

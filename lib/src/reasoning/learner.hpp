@@ -13,6 +13,9 @@ class Learner {
   bool learn(Claim claim);
   /// The alternatives are reduced and undecided.
   bool learn_clause(std::span<const Claim> alternatives);
+  bool learn_limits(const SymbolLimits& limits) {
+    return narrow(limits.symbol, limits.range, limits.residues, limits.stretches);
+  }
   /// Looks again at the clauses that the new facts touch.
   bool revisit_clauses();
 
@@ -27,7 +30,7 @@ class Learner {
   bool learn_undecided(Claim claim);
   bool learn_inequality(Poly value);
   std::optional<bool> learn_only_case(Claim claim);
-  bool narrow(const Atom* symbol, Interval range, const Residues* residues);
+  bool narrow(const Atom* symbol, Interval range, const Residues* residues, std::span<const Stretch> stretches = {});
   /// Learns anew the facts that mention a symbol whose normal form has changed.
   bool restate_facts(const Atom* symbol);
 

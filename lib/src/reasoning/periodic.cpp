@@ -5,15 +5,7 @@
 namespace symshape::detail::symbolic {
 namespace {
 
-constexpr int64_t longest_period = 4096;
 constexpr int64_t most_walked_leaves = 1 << 16;
-
-// 0 stands for a period that is too long.
-int64_t joint_period(int64_t a, int64_t b) {
-  if (a == 0 || b == 0 || b > longest_period) return 0;
-  const int64_t joint = a / small_gcd(a, b) * b;
-  return joint <= longest_period ? joint : 0;
-}
 
 std::optional<int64_t> rise_over(Poly poly, int64_t period) {
   const auto start = value_at(poly, 0);
@@ -99,24 +91,6 @@ std::optional<Survey> survey(Claim claim, const Atom* symbol, Interval range, bo
   return arena.failed() ? std::nullopt : std::optional(result);
 }
 
-// With the least modulus that says the same.
-const Residues* make_residues(Arena& arena, std::span<const bool> allowed) {
-  if (allowed.empty()) return nullptr;
-  size_t modulus = 1;
-  const auto repeats = [&] {
-    return residue_of(std::ssize(allowed), static_cast<int64_t>(modulus)) == 0 &&
-           std::memcmp(allowed.data(), allowed.data() + modulus, (allowed.size() - modulus) * sizeof(bool)) == 0;
-  };
-  while (2 * modulus <= allowed.size() && !repeats()) ++modulus;
-  if (2 * modulus > allowed.size()) modulus = allowed.size();
-  Vec<int64_t> members(arena);
-  for (size_t i = 0; i < modulus; ++i) {
-    if (allowed[i]) members.push_back(static_cast<int64_t>(i));
-  }
-  const Residues* residues = arena.make<Residues>(allowed.first(modulus), arena.copy(members.view()));
-  return arena.failed() ? nullptr : residues;
-}
-
 // Null unless no alternative rises.
 const Residues* residues_from(std::span<const Claim> clause) {
   int64_t period = 1;
@@ -140,6 +114,29 @@ const Residues* residues_from(std::span<const Claim> clause) {
 
 }  // namespace
 
+int64_t joint_period(int64_t a, int64_t b) {
+  if (a == 0 || b == 0 || b > longest_period) return 0;
+  const int64_t joint = a / small_gcd(a, b) * b;
+  return joint <= longest_period ? joint : 0;
+}
+
+const Residues* make_residues(Arena& arena, std::span<const bool> allowed) {
+  if (allowed.empty()) return nullptr;
+  size_t modulus = 1;
+  const auto repeats = [&] {
+    return residue_of(std::ssize(allowed), static_cast<int64_t>(modulus)) == 0 &&
+           std::memcmp(allowed.data(), allowed.data() + modulus, (allowed.size() - modulus) * sizeof(bool)) == 0;
+  };
+  while (2 * modulus <= allowed.size() && !repeats()) ++modulus;
+  if (2 * modulus > allowed.size()) modulus = allowed.size();
+  Vec<int64_t> members(arena);
+  for (size_t i = 0; i < modulus; ++i) {
+    if (allowed[i]) members.push_back(static_cast<int64_t>(i));
+  }
+  const Residues* residues = arena.make<Residues>(allowed.first(modulus), arena.copy(members.view()));
+  return arena.failed() ? nullptr : residues;
+}
+
 const Atom* periodic_symbol(Poly poly) {
   if (!poly.varies() || poly->summary.has(Summary::not_periodic) || poly->summary.lowest != poly->summary.newest) {
     return nullptr;
@@ -156,7 +153,7 @@ Answer decide_by_walking(Claim claim) {
   return found->any != is_negated ? Answer::yes : Answer::no;
 }
 
-SymbolLimits limits_from(std::span<const Claim> clause) {
+SymbolLimits periodic_limits(std::span<const Claim> clause) {
   const Atom* symbol = clause.empty() ? nullptr : periodic_symbol(clause[0].value);
   if (!symbol) return {};
   for (const Claim& claim : clause) {

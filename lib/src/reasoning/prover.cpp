@@ -1,10 +1,28 @@
 // Proves that a formula is not negative, or is not zero, by removing its atoms one at a time.
-#include "reasoning/reasoning.hpp"
+#include "reasoning/piecewise.hpp"
 
 namespace symshape::detail::symbolic {
 namespace {
 
 using Proof = ExprNode::Cache::Proof;
+
+// Up to this cost, a walk is quicker than the search for a proof.
+constexpr int64_t cheap_walk = 512;
+
+// Whether a formula in one symbol is beyond what a period alone shows.
+bool needs_piecewise_walk(Poly poly) {
+  return has_one_symbol(poly) && (poly->summary.has(Summary::cases) || !only_symbol(poly)->facts.stretches.empty());
+}
+
+// Whether the facts say nothing of the formula's symbol that its own range, residues and stretches do not.
+bool is_symbol_unrelated(Poly poly) {
+  const SymbolRecord& record = poly->state->symbols[poly->summary.lowest].record;
+  for (const Fact& fact : poly->state->recent_facts()) {
+    const bool mentions_it = !fact.retired && fact.claim.value && (fact.mask & poly->summary.mask) != 0;
+    if (mentions_it && !has_one_symbol(fact.claim.value)) return false;
+  }
+  return !record.low.known() && !record.high.known();
+}
 
 // One question. It writes no cache, because its hypotheses are not facts.
 class Prover {
@@ -25,6 +43,10 @@ class Prover {
     if (nesting.too_deep() || !spend_on(poly) || witnesses_.find(goal, false, is_straight ? 2 : SampleValues::points))
       return false;
     if (const Poly tight = tighten(poly); tight != poly) return nonnegative(tight);
+    if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly, cheap_walk) : nullptr) {
+      if (signs->always(goal.kind) || (hypotheses_.empty() && is_symbol_unrelated(poly)))
+        return signs->always(goal.kind);
+    }
     if (by_atom(poly, deepest_atom(poly))) return true;
     if (poly->summary.depth == 0 && hypotheses_.empty() && state_.facts.empty()) return false;
     return !(is_straight && witnesses_.find(goal, false)) && (by_inequalities(poly) || by_walking(poly));
@@ -233,11 +255,19 @@ bool find_nonzero_proof(Poly poly) {
   const bool is_positive_somewhere = witnesses.find(nonnegative(poly), true);
   if (!witnesses.find(nonnegative(poly), false) && prove_nonnegative(poly - 1)) return true;
   if (!is_positive_somewhere && prove_nonnegative(-poly - 1)) return true;
+  if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly) : nullptr)
+    return signs->always(claim.kind);
   if (periodic_symbol(poly)) return decide_by_walking(claim) == Answer::yes;
   return atom_with_cases(poly) && Prover(poly).nonzero(poly);
 }
 
-bool find_nonnegative_proof(Poly poly) { return Prover(poly).nonnegative(poly); }
+bool find_nonnegative_proof(Poly poly) {
+  if (Prover(poly).nonnegative(poly)) return true;
+  if (!needs_piecewise_walk(poly) || rough_interval(poly).high < 0 || Witnesses(poly).find(nonnegative(poly), false))
+    return false;
+  const SignHulls* signs = sign_hulls(poly);
+  return signs && signs->always(Claim::Kind::nonnegative);
+}
 
 bool remembered(Proof& proof, bool (*find)(Poly), Poly poly) {
   if (proof == Proof::untried) {

@@ -94,18 +94,41 @@ const Atom* periodic_symbol(Poly poly);
 /// Decides the claim for all values of its symbol, if a period is short enough to walk.
 Answer decide_by_walking(Claim claim);
 
+inline constexpr int64_t longest_period = 4096;
+/// 0 stands for a period that is too long.
+int64_t joint_period(int64_t a, int64_t b);
+/// With the least modulus that says the same.
+const Residues* make_residues(Arena& arena, std::span<const bool> allowed);
+
 /// What a clause says of its one symbol, given that symbol's facts.
 struct SymbolLimits {
   const Atom* symbol = nullptr;  // null if the clause is of another kind
   Interval range;
   const Residues* residues = nullptr;
-  bool exact = false;  // else the clause says more
+  bool exact = false;                       // else the clause says more than the range and the residues
+  std::span<const Stretch> stretches = {};  // if there are any, they say all that the clause and those facts do
 };
-SymbolLimits limits_from(std::span<const Claim> clause);
+/// For what one period shows at a glance: a bound, or residues.
+SymbolLimits periodic_limits(std::span<const Claim> clause);
 /// Moves the ends inward to allowed values. Some residue is allowed.
 Interval snapped(Interval range, const Residues& residues);
 /// Either may be null, for all residues. Null if the modulus would be too large.
 const Residues* intersect(Arena& arena, const Residues* a, const Residues* b);
+
+// Any clause on one symbol (solutions.cpp).
+
+/// Null unless all the claims have one symbol, and the same.
+const Atom* symbol_of_clause(std::span<const Claim> clause);
+SymbolLimits limits_from(std::span<const Claim> clause);
+/// The first value from this one on that lies in a stretch. The value itself if there is none.
+int64_t next_in_stretches(std::span<const Stretch> stretches, int64_t value);
+
+// The same as clauses again (symbol_lines.cpp).
+
+/// Appends alternatives that say that the symbol leaves one of these remainders.
+void add_residue_claims(Vec<Claim>& alternatives, const Atom* symbol, const Residues& residues);
+/// Clauses that say that the symbol lies in one of several stretches, given that it lies between their ends.
+Vec<std::span<const Claim>> clauses_for_stretches(const Atom* symbol, std::span<const Stretch> stretches);
 
 // Proving (prover.cpp).
 
@@ -140,6 +163,7 @@ Claim reduce(Claim claim);
 Algebra::Mark mark_facts(const AlgebraState& state);
 void roll_back_facts(AlgebraState& state, Algebra::Mark mark);
 bool learn(Claim claim);
+bool learn(const SymbolLimits& limits);
 /// The alternatives are reduced and undecided.
 bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives);
 Lesson assume_clause(AlgebraState& state, Clause clause);

@@ -1,4 +1,6 @@
 // Evaluates formulas at points, in checked 64-bit arithmetic.
+#include <algorithm>
+
 #include "reasoning/reasoning.hpp"
 
 namespace symshape::detail::symbolic {
@@ -68,7 +70,7 @@ class Sampler {
     if (symbol->facts.replacement) return value(symbol->facts.replacement);
     const Interval range = range_here(symbol);
     if (range.low > range.high) return no_sample;
-    if (point_ == 0 && range.low != INT64_MIN) return range.low;
+    if (point_ == 0 && range.low != INT64_MIN) return next_in_stretches(symbol->facts.stretches, range.low);
     constexpr uint64_t spreads[] = {0x3FFF, 0xF, 0x3, 0xFF, 0x1F, 0x7};
     const int pair = (point_ + 11) / 2 % 6;
     const uint64_t bits = mix(symbol->summary.hash, static_cast<uint64_t>(pair)) >> 32;
@@ -78,7 +80,9 @@ class Sampler {
     int64_t result = 0;
     if (__builtin_add_overflow(start, offset, &result) || result > range.high) result = range.high;
     while (symbol->facts.residues && result < range.high && !symbol->facts.residues->allows(result)) ++result;
-    return result;
+    if (symbol->facts.stretches.empty()) return result;
+    result = next_in_stretches(symbol->facts.stretches, std::min(result, symbol->facts.stretches.back().high));
+    return result <= range.high ? result : no_sample;
   }
 
   // Empty if a bound has no value at this point.

@@ -52,6 +52,7 @@ class ClauseSolver {
   void add(const SolvedLine& line) { add_parts(line.alternatives, line.sources, 0); }
 
   Vec<SolvedLine> finish() {
+    solve_single_symbols();
     for (const MergedLimits& merged : merged_) add_limit_lines(merged);
     polish_others();
     if (lines_.size() <= most_compared_lines) {
@@ -93,8 +94,49 @@ class ClauseSolver {
     // Without its floor, a bound needs no walk through a period.
     const bool is_bound = clause.size() == 1 && clause[0].kind == Claim::Kind::nonnegative;
     const Claim bound = nonnegative(is_bound && periodic_symbol(clause[0].value) ? tighten(clause[0].value) : Poly());
-    if (merge(limits_from(bound.value.varies() ? std::span(&bound, 1) : clause), source)) return;
+    if (merge(periodic_limits(bound.value.varies() ? std::span(&bound, 1) : clause), source)) return;
     others_.push_back({arena_.copy(clause), source});
+  }
+
+  // Clauses on one symbol that are more than a bound or residues are solved together, under that symbol's limits.
+  void solve_single_symbols() {
+    Vec<const Atom*> symbols(arena_);
+    for (const SolvedLine& line : others_) {
+      const Atom* symbol = symbol_of_clause(line.alternatives);
+      if (symbol && symbols.size() < most_compared_lines && !symbols.contains(symbol)) symbols.push_back(symbol);
+    }
+    for (const Atom* symbol : symbols) solve_symbol(symbol);
+  }
+
+  void solve_symbol(const Atom* symbol) {
+    const Trial trial(state_);
+    const size_t place = symbol->id() < place_of_.size() ? place_of_[symbol->id()] : 0;
+    if (place != 0 && !learn(SymbolLimits{symbol, merged_[place - 1].range, merged_[place - 1].residues})) return;
+    Vec<uint32_t> sources(arena_);
+    size_t kept = 0;
+    for (const SolvedLine& line : others_) {
+      const SymbolLimits limits =
+          symbol_of_clause(line.alternatives) == symbol ? limits_from(line.alternatives) : SymbolLimits();
+      const Algebra::Mark before = mark_facts(state_);
+      const Interval range = symbol->facts.range;
+      const bool is_solved = limits.symbol && (limits.exact || !limits.stretches.empty());
+      if (!is_solved || !learn(limits)) {
+        roll_back_facts(state_, before);
+        others_[kept++] = line;
+        continue;
+      }
+      // The ends are limits like any other, and so are the residues once a single stretch is left.
+      SymbolLimits ends{symbol, {}, limits.exact ? limits.residues : nullptr, true};
+      if (limits.range.low > range.low) ends.range.low = limits.range.low;
+      if (limits.range.high < range.high) ends.range.high = limits.range.high;
+      if (!merge(ends, line.sources)) others_[kept++] = line;
+      if (!limits.exact) sources.append(line.sources);
+    }
+    others_.truncate(kept);
+    const std::span<const Stretch> stretches = symbol->facts.stretches;
+    if (stretches.empty() || sources.empty()) return;
+    for (const std::span<const Claim> clause : clauses_for_stretches(symbol, stretches))
+      add_line(clause, arena_.copy(sources.view()), true);
   }
 
   bool merge(const SymbolLimits& limits, Sources source) {
@@ -163,15 +205,8 @@ class ClauseSolver {
   }
 
   void add_residue_line(const MergedLimits& merged) {
-    const Residues& residues = *merged.residues;
-    const int64_t modulus = residues.modulus();
-    const Poly remainder = merged.symbol->self - floor_by(merged.symbol->self, modulus) * modulus;
-    const bool lists_allowed = residues.members.size() == 1 || std::ssize(residues.members) < modulus - 1;
     Vec<Claim> alternatives(arena_);
-    for (int64_t residue = 0; residue < modulus; ++residue) {
-      if (residues.allows(residue) != lists_allowed) continue;
-      alternatives.push_back({remainder - residue, lists_allowed ? Claim::Kind::zero : Claim::Kind::nonzero});
-    }
+    add_residue_claims(alternatives, merged.symbol, *merged.residues);
     add_line(alternatives.view(), sources_of(merged, Side::residues), true);
   }
 
@@ -262,7 +297,8 @@ Vec<SolvedLine> solve_lines(AlgebraState& state, const Vec<SolvedLine>& lines) {
 // A clause that has lost alternatives may have become a limit on one symbol.
 bool has_unmerged_limit(const Vec<SolvedLine>& lines) {
   for (const SolvedLine& line : lines) {
-    if (!line.is_limit && limits_from(line.alternatives).exact) return true;
+    const SymbolLimits limits = line.is_limit ? SymbolLimits() : limits_from(line.alternatives);
+    if (limits.exact || !limits.stretches.empty()) return true;
   }
   return false;
 }

@@ -71,9 +71,9 @@ class ShownClause {
   };
 
   ShownClause(AlgebraState& state, Clause clause) : alternatives_(state.arena) {
-    is_membership_ = add_members(clause);
-    if (is_membership_) return;
-    for (const Relation& relation : clause) {
+    add_members(clause);
+    member_count_ = alternatives_.size();
+    for (const Relation& relation : clause.subspan(member_count_)) {
       const Claim claim = claim_of(relation);
       alternatives_.push_back({claim, arranged(claim, respelled_terms(claim.value))});
     }
@@ -84,20 +84,21 @@ class ShownClause {
   }
 
   std::span<const Alternative> alternatives() const { return alternatives_.view(); }
-  /// Whether they are equalities of one formula with several constants, which then come in rising order.
-  bool is_membership() const { return is_membership_; }
+  /// So many of the first are equalities of one formula with several constants, which come in rising order.
+  size_t member_count() const { return member_count_; }
 
  private:
-  // False, with nothing added, unless the clause is a membership.
-  bool add_members(Clause clause) {
-    if (clause.size() < 2) return false;
-    for (const Relation& relation : clause) {
-      if (relation.kind != Relation::Kind::zero || !same_terms(Poly(relation.value), Poly(clause[0].value)))
-        return false;
+  void add_members(Clause clause) {
+    size_t count = 0;
+    while (count < clause.size() && clause[count].kind == Relation::Kind::zero &&
+           same_terms(Poly(clause[count].value), Poly(clause[0].value))) {
+      ++count;
     }
+    if (count < 2) return;
+    clause = clause.first(count);
     const Poly terms = respelled_terms(Poly(clause[0].value));
     const Sides first = sides_of(claim_of(clause[0]), terms);
-    if (!first.right.is(0)) return false;
+    if (!first.right.is(0)) return;
     for (const Relation& relation : clause) {
       const Poly member = first.right + sides_of(claim_of(relation), terms).offset;
       if (!member) break;  // the arena has failed
@@ -105,11 +106,10 @@ class ShownClause {
       while (place > 0 && compare(member->constant, alternatives_[place - 1].shown.right->constant) < 0) --place;
       alternatives_.insert(place, {claim_of(relation), {first.left, Comparison::Kind::equal, member}});
     }
-    return true;
   }
 
   Vec<Alternative> alternatives_;
-  bool is_membership_ = false;
+  size_t member_count_ = 0;
 };
 
 const char* comparison_sign(Comparison::Kind kind) {
@@ -117,16 +117,17 @@ const char* comparison_sign(Comparison::Kind kind) {
 }
 
 void write_clause(Text& text, AlgebraState& state, const ShownClause& clause) {
-  bool is_first = true;
-  for (const auto& [claim, shown] : clause.alternatives()) {
-    if (!is_first) text << (clause.is_membership() ? ", " : " or ");
-    if (std::exchange(is_first, false) || !clause.is_membership()) {
+  for (size_t i = 0; i < clause.alternatives().size(); ++i) {
+    const ShownComparison& shown = clause.alternatives()[i].shown;
+    const bool is_member = i < clause.member_count();
+    if (i > 0) text << (is_member ? ", " : " or ");
+    if (i == 0 || !is_member) {
       write_formula(text, state, shown.left);
-      text << (clause.is_membership() ? " in (" : comparison_sign(shown.kind));
+      text << (is_member ? " in (" : comparison_sign(shown.kind));
     }
     write_formula(text, state, shown.right);
+    if (i + 1 == clause.member_count()) text << ')';
   }
-  if (clause.is_membership()) text << ')';
 }
 
 Comparison ordinary_comparison(const ShownClause::Alternative& alternative) {

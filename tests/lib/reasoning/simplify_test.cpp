@@ -69,7 +69,7 @@ TEST_CASE("minima and maxima") {
   expect("max(a, b)*min(a, b, 1)", "max(a, b)");
   expect("min(h//2, h)", "h // 2");
   for (const char* formula : {"max(seq - 5, 0)", "min(a, b, c)", "min(h, 5)*min(w, 7)", "min(max(x, 0), n)",
-                              "min(past + seq, 128)", "(min(seq, 512) + 1) // 2"}) {
+                              "min(past + seq, 128)", "min((seq + 1) // 2, 256)"}) {
     expect_kept(formula);
   }
 }

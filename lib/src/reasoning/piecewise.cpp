@@ -1,0 +1,255 @@
+#include "reasoning/piecewise.hpp"
+
+#include <algorithm>
+
+namespace symshape::detail::symbolic {
+namespace {
+
+constexpr int64_t most_piecewise_cost = 1 << 16;
+constexpr size_t most_lines = 4096;
+// A symbol's low end is above this, so that the arithmetic on k cannot overflow.
+constexpr int64_t lowest_walked = -(int64_t{1} << 62);
+
+// Over `period`, each of the formula's lines rises by a multiple of `rise`. A period of 0 is too long, or none.
+struct Cadence {
+  int64_t period = 1;
+  int64_t rise = 0;
+};
+
+// The same over a multiple of the period. Any divisor of the rise will do, so one that overflows is kept.
+int64_t rise_within(Cadence cadence, int64_t period, int64_t factor = 1) {
+  int64_t rise = 0;
+  const bool fits = !__builtin_mul_overflow(cadence.rise, period / cadence.period, &rise) &&
+                    !__builtin_mul_overflow(rise, factor, &rise);
+  return fits ? rise : cadence.rise;
+}
+
+Cadence joined(Cadence a, Cadence b, int64_t factor_of_b = 1) {
+  const int64_t period = joint_period(a.period, b.period);
+  if (period == 0) return {0, 0};
+  return {period, small_gcd(rise_within(a, period), rise_within(b, period, factor_of_b))};
+}
+
+Cadence cadence_of(Poly poly);
+
+Cadence cadence_of(const Atom* atom) {
+  if (atom->is_symbol()) return {1, 1};
+  Cadence cadence;
+  for (const Poly argument : atom->arguments) cadence = joined(cadence, cadence_of(argument));
+  if (atom->kind == AtomKind::step) cadence.rise = 0;
+  if (atom->kind != AtomKind::floor || cadence.period == 0) return cadence;
+  if (!atom->is_floor_by_constant()) return {cadence.period, 1};
+  if (!atom->divisor().is_small()) return {0, 0};
+  const int64_t common = small_gcd(cadence.rise, atom->divisor().clamped());
+  const int64_t repeats = atom->divisor().clamped() / common;
+  return {repeats <= longest_period / cadence.period ? cadence.period * repeats : 0, cadence.rise / common};
+}
+
+Cadence cadence_of(Poly poly) {
+  Cadence cadence;
+  for (const Term& term : poly->terms) {
+    const int64_t factor = term.coefficient.is_small() ? term.coefficient.abs().clamped() : 1;
+    for (const Atom* atom : term.monomial->atoms) cadence = joined(cadence, cadence_of(atom), factor);
+  }
+  return cadence;
+}
+
+int64_t ceiling_of(int64_t a, int64_t b) { return -floor_quotient(-a, b); }
+
+}  // namespace
+
+PiecewiseWalk::PiecewiseWalk(std::span<const Claim> claims)
+    : state_(*claims[0].value->state), symbol_(only_symbol(claims[0].value)), range_(interval_of(symbol_)) {
+  if (range_.low < lowest_walked || range_.low > range_.high) return;
+  const AtomFacts& facts = symbol_->facts;
+  int64_t period = facts.residues ? facts.residues->modulus() : 1;
+  for (const Stretch& stretch : facts.stretches)
+    period = joint_period(period, stretch.residues ? stretch.residues->modulus() : 1);
+  int64_t weight = 0;
+  for (const Claim& claim : claims) {
+    period = joint_period(period, cadence_of(claim.value).period);
+    weight += claim.value->summary.weight;
+  }
+  period_ = period;
+  const int64_t remainders =
+      facts.residues ? period / facts.residues->modulus() * std::ssize(facts.residues->members) : period;
+  cost_ = weight * (range_.high - remainders < range_.low ? range_.high - range_.low + 1 : remainders);
+}
+
+bool PiecewiseWalk::start() {
+  return period_ != 0 && cost_ <= most_piecewise_cost && state_.spend(static_cast<uint64_t>(cost_ / 32));
+}
+
+int64_t PiecewiseWalk::sum(int64_t a, int64_t b) {
+  int64_t result = 0;
+  has_failed_ |= __builtin_add_overflow(a, b, &result) || result == INT64_MIN;
+  return has_failed_ ? 0 : result;
+}
+
+int64_t PiecewiseWalk::product(int64_t a, int64_t b) {
+  int64_t result = 0;
+  has_failed_ |= __builtin_mul_overflow(a, b, &result) || result == INT64_MIN;
+  return has_failed_ ? 0 : result;
+}
+
+// A line that ends before it would start is dropped.
+void PiecewiseWalk::emit(Line line) {
+  if (lines_.size() > open_ && line.last <= lines_.back().last) return;
+  if (line.last < next_k_) return;
+  if (lines_.size() > open_ && lines_.back().slope == line.slope && lines_.back().intercept == line.intercept) {
+    lines_.back().last = line.last;
+  } else {
+    has_failed_ |= lines_.size() == most_lines || !lines_.push_back(line);
+  }
+  if (line.last < k_.high) next_k_ = line.last + 1;
+}
+
+void PiecewiseWalk::emit_by_sign(Line test, Line if_negative, Line otherwise) {
+  if_negative.last = otherwise.last = test.last;
+  if (test.slope == 0) return emit(test.intercept < 0 ? if_negative : otherwise);
+  const bool rises = test.slope > 0;
+  Line before = rises ? if_negative : otherwise;
+  before.last = std::min(
+      test.last, rises ? ceiling_of(-test.intercept, test.slope) - 1 : floor_quotient(test.intercept, -test.slope));
+  emit(before);
+  emit(rises ? otherwise : if_negative);
+}
+
+PiecewiseWalk::Function PiecewiseWalk::line(int64_t slope, int64_t intercept) {
+  const size_t first = lines_.size();
+  has_failed_ |= !lines_.push_back({k_.high, slope, intercept});
+  return {first, lines_.size()};
+}
+
+// `on_lines` gets two lines that end together, and emits the result up to there. Where they cover one point, both are
+// flat, so that either can be a factor or a divisor.
+template <typename Combine>
+PiecewiseWalk::Function PiecewiseWalk::combine(Function a, Function b, Combine on_lines) {
+  open_ = lines_.size();
+  next_k_ = k_.low;
+  while (a.first < a.end && b.first < b.end && !has_failed_) {
+    Line both[] = {lines_[a.first], lines_[b.first]};
+    const int64_t last = std::min(both[0].last, both[1].last);
+    a.first += both[0].last == last;
+    b.first += both[1].last == last;
+    for (Line& part : both) {
+      part = next_k_ == last ? Line{last, 0, sum(product(part.slope, last), part.intercept)}
+                             : Line{last, part.slope, part.intercept};
+    }
+    on_lines(both[0], both[1]);
+  }
+  return {open_, lines_.size()};
+}
+
+PiecewiseWalk::Function PiecewiseWalk::evaluate(Poly poly) {
+  has_failed_ |= !poly->constant.is_small();
+  Function total = line(0, poly->constant.clamped());
+  for (const Term& term : poly->terms) {
+    has_failed_ |= !term.coefficient.is_small();
+    if (has_failed_) return {};
+    Function factors = evaluate(term.monomial->atoms[0]);
+    for (const Atom* atom : term.monomial->atoms.subspan(1)) {
+      factors = combine(factors, evaluate(atom), [&](Line a, Line b) {
+        has_failed_ |= a.slope != 0 && b.slope != 0;
+        emit({a.last, sum(product(a.slope, b.intercept), product(b.slope, a.intercept)),
+              product(a.intercept, b.intercept)});
+      });
+    }
+    const int64_t scale = term.coefficient.clamped();
+    total = combine(total, factors, [&](Line a, Line b) {
+      emit({a.last, sum(a.slope, product(b.slope, scale)), sum(a.intercept, product(b.intercept, scale))});
+    });
+  }
+  return total;
+}
+
+PiecewiseWalk::Function PiecewiseWalk::evaluate(const Atom* atom) {
+  for (const Memo& memo : memos_) {
+    if (memo.atom == atom) return memo.function;
+  }
+  const Function function = has_failed_ ? Function() : evaluate_afresh(atom);
+  memos_.push_back({atom, function});
+  return function;
+}
+
+PiecewiseWalk::Function PiecewiseWalk::evaluate_afresh(const Atom* atom) {
+  if (atom->is_symbol()) return line(period_, remainder_);
+  if (atom->kind == AtomKind::floor) {
+    const Function dividend = evaluate(atom->arguments[0]);
+    return combine(dividend, evaluate(atom->arguments[1]), [&](Line a, Line b) {
+      has_failed_ |= b.slope != 0 || b.intercept == 0 || a.slope % b.intercept != 0;
+      if (!has_failed_) emit({a.last, a.slope / b.intercept, floor_quotient(a.intercept, b.intercept)});
+    });
+  }
+  Function result = line(0, 0);
+  for (const Poly argument : atom->arguments) {
+    result = combine(result, evaluate(argument), [&](Line a, Line b) {
+      const Line excess{a.last, sum(b.slope, -a.slope), sum(b.intercept, -a.intercept)};
+      emit_by_sign(excess, a, atom->kind == AtomKind::step ? Line{0, 0, 1} : b);
+    });
+  }
+  return result;
+}
+
+void PiecewiseWalk::add_allowed(int64_t first_k, int64_t last_k, int sign, Vec<Run>& runs) const {
+  const Stretch whole{range_.low, range_.high, nullptr};
+  for (const Stretch& stretch : symbol_->facts.stretches.empty() ? std::span(&whole, 1) : symbol_->facts.stretches) {
+    if (stretch.residues && !stretch.residues->allows(remainder_)) continue;
+    const int64_t first = std::max(first_k, ceiling_of(stretch.low - remainder_, period_));
+    const int64_t last = std::min(last_k, floor_quotient(stretch.high - remainder_, period_));
+    if (first <= last) runs.push_back({first * period_ + remainder_, last * period_ + remainder_, sign});
+  }
+}
+
+bool PiecewiseWalk::add_runs(Poly poly, int64_t remainder, Vec<Run>& runs) {
+  if (symbol_->facts.residues && !symbol_->facts.residues->allows(remainder)) return true;
+  remainder_ = remainder;
+  k_ = {ceiling_of(range_.low - remainder, period_), floor_quotient(range_.high - remainder, period_)};
+  if (k_.low > k_.high) return true;
+  lines_.clear();
+  memos_.clear();
+  const Function values = evaluate(poly);
+  // The sign is -1, or else 0 or 1 by the sign of one less.
+  const Function below = combine(values, values, [&](Line a, Line) { emit_by_sign(a, {0, 0, -1}, {}); });
+  const Function signs = combine(
+      values, below, [&](Line a, Line b) { emit_by_sign({a.last, a.slope, sum(a.intercept, -1)}, b, {0, 0, 1}); });
+  if (has_failed_) return false;
+  int64_t first_k = k_.low;
+  for (size_t i = signs.first; i < signs.end; ++i) {
+    add_allowed(first_k, lines_[i].last, static_cast<int>(lines_[i].intercept), runs);
+    if (i + 1 < signs.end) first_k = lines_[i].last + 1;
+  }
+  return !state_.arena.failed();
+}
+
+Interval SignHulls::where(Claim::Kind kind, bool truth) const {
+  Interval hull = nowhere;
+  for (const int sign : {-1, 0, 1}) {
+    const Interval part = by_sign[sign + 1];
+    if (is_satisfied(kind, sign) == truth) hull = {std::min(hull.low, part.low), std::max(hull.high, part.high)};
+  }
+  return hull;
+}
+
+const SignHulls* sign_hulls(Poly poly, int64_t most_cost) {
+  if (!has_one_symbol(poly)) return nullptr;
+  if (cache_of(poly).was_walked) return cache_of(poly).signs;
+  const Claim claim = nonnegative(poly);
+  PiecewiseWalk walk({&claim, 1});
+  if (walk.cost() > most_cost) return nullptr;
+  cache_of(poly).was_walked = true;
+  if (!walk.start()) return nullptr;
+  SignHulls hulls;
+  Vec<PiecewiseWalk::Run> runs(arena_of(poly));
+  for (int64_t remainder = 0; remainder < walk.period(); ++remainder) {
+    runs.clear();
+    if (!walk.add_runs(poly, remainder, runs)) return nullptr;
+    for (const auto [first, last, sign] : runs) {
+      Interval& hull = hulls.by_sign[sign + 1];
+      hull = {std::min(hull.low, first), std::max(hull.high, last)};
+    }
+  }
+  return cache_of(poly).signs = arena_of(poly).make<SignHulls>(hulls);
+}
+
+}  // namespace symshape::detail::symbolic

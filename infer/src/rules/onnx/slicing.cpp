@@ -10,12 +10,22 @@ struct Cut {
   Expr length;
 };
 
+// Exporters write one of these, or its negative, for "to the end". 10**9 is tf2onnx's.
+bool is_open_end(Expr bound) {
+  const int64_t given = bound.constant().value_or(0);
+  for (const int64_t end : {INT64_MAX, int64_t{INT32_MAX}, int64_t{1'000'000'000}}) {
+    if (given == end || given == -end) return true;
+  }
+  return given == INT64_MIN || given == INT32_MIN;
+}
+
 // Counts a bound from the front, and clamps it to [low, high].
 Expr place_bound(Context& op, Expr bound, Expr size, Expr low, Expr high) {
-  if (!size.constant()) {
-    const int64_t int_max = op.options().int_max;
-    if (op.proves(at_least(bound, int_max))) return high;
-    if (op.proves(less(bound, -int_max))) return min(low, high);
+  if (!size.constant() && is_open_end(bound)) {
+    const int64_t given = *bound.constant();
+    const Relation reaches_end = given > 0 ? at_least(bound, high) : at_most(bound + size, low);
+    if (given > -INT64_MAX && given < INT64_MAX) op.assume(Assumption::Kind::open_slice, reaches_end);
+    return given > 0 ? high : min(low, high);
   }
   if (op.proves(at_least(bound, 0))) return min(bound, high);
   if (op.proves(less(bound, 0))) return min(max(bound + size, low), high);
@@ -23,18 +33,23 @@ Expr place_bound(Context& op, Expr bound, Expr size, Expr low, Expr high) {
                              min(bound, high));
 }
 
+// ONNX Runtime reads these two as the last element in the step's direction, however long the axis is.
+bool runs_to_the_last(Context& op, Expr end) {
+  return !op.by_specification() && (end.is(INT32_MAX) || end.is(INT64_MAX));
+}
+
 Cut cut_forward(Context& op, Expr size, Expr start, Expr end, Expr step) {
   const Expr zero = op.constant(0);
   const Expr first = place_bound(op, start, size, zero, size);
-  const Expr stop = place_bound(op, end, size, zero, size);
+  const Expr stop = runs_to_the_last(op, end) ? size : place_bound(op, end, size, zero, size);
   // A start past the end gives no elements whether it is clamped or not, and the formula is shorter if it is not.
-  const bool is_plain = op.proves(at_least(start, 0)) && !op.proves(at_least(start, op.options().int_max));
+  const bool is_plain = op.proves(at_least(start, 0)) && !is_open_end(start);
   return {first, step, ceil_div(max(stop - (is_plain ? start : first), 0), step)};
 }
 
 Cut cut_backward(Context& op, Expr size, Expr start, Expr end, Expr step) {
   const Expr first = place_bound(op, start, size, op.constant(0), size - 1);
-  const Expr stop = place_bound(op, end, size, op.constant(-1), size - 1);
+  const Expr stop = runs_to_the_last(op, end) ? op.constant(-1) : place_bound(op, end, size, op.constant(-1), size - 1);
   return {first, step, ceil_div(max(first - stop, 0), -step)};
 }
 
@@ -117,9 +132,11 @@ Dims split_lengths(Context& op, Expr size) {
     return lengths;
   }
   if (!op.has("num_outputs")) return op.repeat(op.divide_exactly(size, count, "the size of the axis"), count);
-  op.check(op.integer("num_outputs") == count, "attribute 'num_outputs' must be the number of outputs");
+  op.check_by_specification(op.integer("num_outputs") == count,
+                            "attribute 'num_outputs' must be the number of outputs");
   Dims lengths = op.repeat(ceil_div(size, count), count);
   lengths[-1] = size - lengths[0] * (count - 1);
+  op.runtime_needs({at_least(lengths[-1], 1)}, "a last part that is empty");
   return lengths;
 }
 
@@ -133,6 +150,26 @@ void split(Context& op) {
     copy_cuts(op, data, op.output(i), cuts);
     cuts[axis].start = cuts[axis].start + lengths[i];
   }
+}
+
+// A dim beside the axis of a concatenation, and the length along that axis of what has it.
+struct Breadth {
+  Expr dim;
+  Expr length;
+};
+
+// ONNX Runtime passes over a part that is empty along the axis: [0, 5] and [2, 3] give [2, 3]. If all are, the first
+// counts.
+Expr join_beside_axis(Context& op, Breadth earlier, Breadth next) {
+  if (earlier.dim == next.dim) return next.dim;
+  const bool has_earlier = op.by_specification() || op.proves(at_least(earlier.length, 1));
+  const bool has_next = op.by_specification() || op.proves(at_least(next.length, 1));
+  if (has_earlier && has_next) return op.merge(earlier.dim, next.dim, "the inputs' dims beside the axis");
+  op.require({equal(earlier.dim, next.dim), equal(earlier.length, 0), equal(next.length, 0)},
+             "the inputs' dims beside the axis must be equal");
+  if (has_earlier || has_next) return has_earlier ? earlier.dim : next.dim;
+  Algebra& algebra = op.algebra();
+  return algebra.select(algebra.indicator(at_least(next.length, 1)), next.dim, earlier.dim);
 }
 
 void concat_contents(Context& op, const Dims& shape, int64_t axis) {
@@ -171,10 +208,12 @@ Dims concatenated(Context& op, std::span<const Input> parts, int64_t given_axis)
   Expr total = op.constant(0);
   for (const Input& part : parts) {
     const Dims dims = part.dims(shape.size());
-    total = total + dims[axis];
     for (int64_t other = 0; other < shape.size(); ++other) {
-      if (other != axis) shape[other] = op.merge(shape[other], dims[other], "the inputs' dims beside the axis");
+      if (other == axis) continue;
+      shape[other] =
+          &part == parts.data() ? dims[other] : join_beside_axis(op, {shape[other], total}, {dims[other], dims[axis]});
     }
+    total = total + dims[axis];
   }
   shape[axis] = total;
   return shape;

@@ -13,26 +13,56 @@ Window read_window(Context& op, const Dims& kernel) {
   return {kernel,
           op.sizes("strides", 1, rank, 1),
           op.sizes("dilations", 1, rank, 1),
-          mode < valid ? op.sizes("pads", 0, 2 * rank, 0) : op.repeat(0, 2 * rank),
+          mode < valid ? op.sizes("pads", op.by_specification() ? 0 : INT64_MIN, 2 * rank, 0) : op.repeat(0, 2 * rank),
           mode > valid,
-          op.flag("ceil_mode")};
+          op.flag_of_one("ceil_mode")};
 }
+
+namespace {
+
+// By the specification's formula, which gives 0 or less where the window does not fit.
+Expr count_positions(Context& op, const Window& window, int64_t axis, Expr size) {
+  const Expr stride = window.strides[axis];
+  if (window.pads_to_same) return floor_div(size + (stride - 1), stride);
+  // The constants are summed first, so that only one new formula is made.
+  const Expr slack =
+      window.padding(axis) - window.reach(axis) + stride + (window.rounds_up ? stride - 1 : op.constant(0));
+  const Expr count = floor_div(size + slack, stride);
+  // A last window that would start in the end's padding is dropped.
+  return window.rounds_up ? max(count - 1, min(count, ceil_div(size + window.pads[axis], stride))) : count;
+}
+
+// ONNX Runtime divides towards zero. So an input that is short of the window by less than a stride has one position,
+// and one that is short by less than two has none, without an error: with a window of 5 and a stride of 2, the sizes 2
+// to 7 give 0, 0, 1, 1, 1, 2. For SAME it pads as if there were no dilation.
+Expr count_pooled_positions(Context& op, const Window& window, int64_t axis, Expr size) {
+  const Expr stride = window.strides[axis];
+  const Expr specified = count_positions(op, window, axis, size);
+  // It refuses an empty axis, which the specification takes if the padding has room for a window.
+  if (!op.proves(at_least(size, 1))) {
+    op.runtime_needs({at_least(size, 1)}, "to pool an empty axis");
+    if (!window.pads_to_same)
+      op.require({at_least(size, 1), at_least(specified, 1)}, "an empty axis has no window positions");
+  }
+  const Expr lost_to_dilation = window.reach(axis) - window.kernel[axis];
+  if (window.pads_to_same ? lost_to_dilation.is(0) : window.rounds_up) return specified;
+  const Expr spare = window.pads_to_same ? (specified - 1) * stride - lost_to_dilation
+                                         : size + (window.padding(axis) - window.reach(axis));
+  const Expr rounded_down = floor_div(spare + stride, stride);
+  if (!window.rounds_up && (stride.is(1) || op.proves(at_least(spare, 0)))) return rounded_down;
+  const Expr rounded_up = floor_div(spare + (2 * stride - 1), stride);
+  if (window.rounds_up) return rounded_up;
+  op.require_at_least(rounded_up, 0, "the number of window positions");
+  return max(rounded_down, min(rounded_up, 1));
+}
+
+}  // namespace
 
 Dims slide(Context& op, const Window& window, const Dims& sizes) {
   Dims positions = op.dims();
   for (int64_t axis = 0; axis < window.rank(); ++axis) {
-    const Expr stride = window.strides[axis];
-    // The constants are summed first, so that only one new formula is made.
-    const Expr slack = window.pads_to_same ? stride - 1
-                                           : window.padding(axis) - window.reach(axis) + stride +
-                                                 (window.rounds_up ? stride - 1 : op.constant(0));
-    Expr count = floor_div(sizes[axis] + slack, stride);
-    if (window.rounds_up && !window.pads_to_same) {
-      // A last window that would start in the end's padding is dropped.
-      count = max(count - 1, min(count, ceil_div(sizes[axis] + window.pads[axis], stride)));
-    }
-    if (!window.pads_to_same) op.require_at_least(count, 1, "the number of window positions");
-    positions.push_back(count);
+    positions.push_back(count_positions(op, window, axis, sizes[axis]));
+    if (!window.pads_to_same) op.require_at_least(positions[axis], 1, "the number of window positions");
   }
   return positions;
 }
@@ -80,15 +110,25 @@ Dims convolved(Context& op, const Input& image, const Dims& weights, const Input
   const int64_t groups = op.positive("group");
   op.merge(dims[1], weights[1] * groups, "the input's channels and those that the weights expect");
   op.divide_exactly(weights[0], groups, "the number of output channels");
-  require_bias(op, bias, weights[0]);
+  if (op.by_specification()) require_bias(op, bias, weights[0]);
   const Window window = read_window(op, kernel_of(op, weights));
+  for (int64_t axis = 0; axis < window.rank() && window.pads_to_same; ++axis) {
+    op.runtime_needs({equal(window.dilations[axis], 1)}, "SAME padding with dilations");
+    op.runtime_needs({at_least(dims[axis + 2], 1)}, "to convolve an empty axis");
+  }
   return in_layout(op.dims({dims[0], weights[0]}) + slide(op, window, dims.slice(2)), layout);
 }
 
 Dims pooled(Context& op, Layout layout) {
   const Window window = read_window(op, op.sizes("kernel_shape", 1));
   const Dims dims = image_dims(op, op.input(0), layout, window.rank() + 2);
-  return in_layout(dims.slice(0, 2) + slide(op, window, dims.slice(2)), layout);
+  if (op.by_specification()) return in_layout(dims.slice(0, 2) + slide(op, window, dims.slice(2)), layout);
+  Dims shape = dims.slice(0, 2);
+  for (int64_t axis = 0; axis < window.rank(); ++axis) {
+    shape.push_back(count_pooled_positions(op, window, axis, dims[axis + 2]));
+    op.require_at_least(shape[-1], 0, "the number of window positions");
+  }
+  return in_layout(shape, layout);
 }
 
 Dims pooled_globally(Context& op, Layout layout) {
@@ -114,7 +154,10 @@ void transposed_convolution(Context& op, const Input& bias, const Dims& pads) {
   for (int64_t axis = 0; axis < window.rank(); ++axis) {
     const Expr size = dims[axis + 2];
     const Expr full = (size - 1) * window.strides[axis] + extra[axis] + window.reach(axis);
-    const Expr derived = window.pads_to_same ? size * window.strides[axis] : full - window.padding(axis);
+    Expr derived = window.pads_to_same ? size * window.strides[axis] : full - window.padding(axis);
+    // ONNX Runtime never pads by less than nothing to get there.
+    if (window.pads_to_same && !op.by_specification()) derived = min(derived, full);
+    op.runtime_needs({at_least(size, 1)}, "to convolve an empty axis");
     shape.push_back(stated.empty() ? derived : stated[axis - window.rank()]);
   }
   op.output(0).set_shape(shape);

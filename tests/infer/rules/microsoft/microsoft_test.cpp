@@ -142,7 +142,7 @@ TEST_CASE("windows with the channels last") {
         "float16[n, h - 2, w, 4]");
   CHECK(outputs_of(17, "uint8[n, h, w, 3] x",
                    "y = com.microsoft.NhwcMaxPool<kernel_shape = [2, 1], strides = [2, 1]>(x)") ==
-        "uint8[n, h // 2, w, 3]");
+        "uint8[n, max(h // 2, 1), w, 3]");
   CHECK(outputs_of(17, "float[n, 3, h, w] x, float[3, 2, 3, 3] k | int64[4] p = {1, 0, 1, 0}",
                    "y = com.microsoft.ConvTransposeWithDynamicPads(x, k, p)") == "float[n, 2, h, w + 2]");
   check_error(17, "float[n, 3, h, 5] x, float[4, 3, 1, 3] k", "y = com.microsoft.NhwcConv(x, k)", "channels");

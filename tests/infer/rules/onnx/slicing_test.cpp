@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -67,7 +67,10 @@ TEST_CASE("Split divides, evenly or not") {
   CHECK(uneven["a"] == "float[(n + 2) // 3]");
   CHECK(uneven["y"] == "float[n - 2*((n + 2) // 3)]");
   check_error(11, "float[5] x", "y, z = Split<split=[2, 2]>(x)", "are 4 and 5");
-  check_error(18, "float[5] x", "y, z = Split<num_outputs=3>(x)", "num_outputs");
+  check_only_runtime(18, "float[5] x", "y, z = Split<num_outputs=3>(x)", "float[3]", "num_outputs");
+  const Inferred empty_part = graph_of(18, "float[4] x", "a, b, y = Split<num_outputs=3>(x)");
+  CHECK(empty_part["y"] == "float[0]");
+  CHECK(empty_part.warnings() == "the node of 'a' (Split): ONNX Runtime refuses a last part that is empty");
 }
 
 TEST_CASE("what Concat joined, Split parts again by the same lengths") {
@@ -77,11 +80,47 @@ TEST_CASE("what Concat joined, Split parts again by the same lengths") {
 }
 
 TEST_CASE("Concat adds one axis and merges the others") {
-  const Inferred model = graph_of(17, "float[b, past] k, float[c, seq] x", "y = Concat<axis=-1>(k, x)");
+  const Inferred model =
+      graph_of(17, "float[b, past] k, float[c, seq] x", "y = Concat<axis=-1>(k, x)", by_specification);
   CHECK(model["y"] == "float[b, past + seq]");
   CHECK(model.requirements() == "b == c");
   CHECK(y_of(1, "float[2, 3] a, float[2, 4] b", "y = Concat(a, b)") == "float[2, 7]");
   check_error(17, "float[2, 3] a, float[3, 3] b", "y = Concat<axis=1>(a, b)", "are 2 and 3");
   check_error(17, "float[2, 3] a, float[3] b", "y = Concat<axis=0>(a, b)", "has rank 1, but must have 2");
   check_error(17, "float[2] a", "y = Concat(a, a)", "attribute 'axis' is required");
+}
+
+TEST_CASE("Concat passes over a part that is empty along its axis") {
+  check_only_runtime(17, "float[0, 5] a, float[2, 3] b", "y = Concat<axis=0>(a, b)", "float[2, 3]", "are 5 and 3");
+  CHECK(y_of(17, "float[2, 3] a, float[0, 5] b", "y = Concat<axis=0>(a, b)") == "float[2, 3]");
+  CHECK(y_of(17, "float[0, 3] a, float[0, 5] b", "y = Concat<axis=0>(a, b)") == "float[0, 3]");
+  CHECK(y_of(17, "float[0, 3] a, float[0, 5] b, float[1, 7] c", "y = Concat<axis=0>(a, b, c)") == "float[1, 7]");
+  check_error(17, "float[2, 0] a, float[2, 5] b", "y = Concat<axis=0>(a, b)", "are 0 and 5");
+
+  const Inferred cache = graph_of(17, "float[b, past] k, float[c, seq] x", "y = Concat<axis=-1>(k, x)");
+  CHECK(cache["y"] == "float[c, past + seq]");
+  CHECK(cache.requirements() == "b == c or past == 0");
+  CHECK(graph_of(17, "float[n, 3] a, float[m, 5] b", "y = Concat<axis=0>(a, b)", {.allow_empty = true})["y"] ==
+        "float[m + n, 2*min(1, m) + 3]");
+}
+
+TEST_CASE("only a few bounds of a Slice mean the end") {
+  const auto sliced = [](const std::string& start, const std::string& end, const Options& options = {},
+                         const std::string& step = "1") {
+    const Inferred model = graph_of(17,
+                                    "float[1, h, w] x | int64[1] s = {" + start + "}, int64[1] e = {" + end +
+                                        "}, int64[1] a = {1}, int64[1] t = {" + step + "}",
+                                    "f = Flatten(x) y = Slice(f, s, e, a, t)", options);
+    return model["y"] + model.assumptions().substr(std::string_view("h, w >= 1").size());
+  };
+  CHECK(sliced("0", "9223372036854775807") == "float[1, h*w]");
+  CHECK(sliced("0", "2147483647") == "float[1, h*w]");
+  CHECK(sliced("0", "2147483647", by_specification) == "float[1, h*w]; h*w <= 2147483647");
+  CHECK(sliced("0", "1000000000") == "float[1, h*w]; h*w <= 1000000000");
+  CHECK(sliced("-1000000000", "9223372036854775807") == "float[1, h*w]; h*w <= 1000000000");
+  CHECK(sliced("0", "1000000000", {.int_max = 1000}) == "float[1, h*w]");
+  CHECK(sliced("0", "3000000000") == "float[1, min(h*w, 3000000000)]");
+  CHECK(sliced("-1024", "9223372036854775807", {.int_max = 1000}) == "float[1, min(h*w, 1024)]");
+  for (const char* end : {"2147483647", "9223372036854775807"}) CHECK(sliced("-1", end, {}, "-1") == "float[1, h*w]");
+  CHECK(sliced("-1", "9223372036854775807", by_specification, "-1") == "float[1, 0]");
 }

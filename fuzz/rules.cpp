@@ -23,12 +23,12 @@ struct Variation {
 };
 
 // After the defaults, each graph is tried with a few of these at once. A further option needs only a line here.
-// Slice takes a bound of int_max or more for "to the end", so int_max stays above the dims that size_pool leads to.
 constexpr Variation variations[] = {
     {"auto_merge", [](Options& options) { options.auto_merge = true; }},
     {"specification", [](Options& options) { options.semantics = Semantics::specification; }},
     {"allow_empty", [](Options& options) { options.allow_empty = true; }},
-    {"int_max=2^30", [](Options& options) { options.int_max = int64_t{1} << 30; }},
+    {"int_max=16", [](Options& options) { options.int_max = 16; }},
+    {"int_max=1000", [](Options& options) { options.int_max = 1000; }},
     {"int_max=2^63-1", [](Options& options) { options.int_max = INT64_MAX; }},
 };
 

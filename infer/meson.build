@@ -38,6 +38,7 @@ infer_sources = files(
   'src/custom/rule_table.cpp',
   'src/custom/rules_file.cpp',
   'src/custom/text_rule.cpp',
+  'src/engine/cache_lengths.cpp',
   'src/engine/calls.cpp',
   'src/engine/declarations.cpp',
   'src/engine/engine.cpp',

@@ -17,6 +17,7 @@ infer_test_sources = files(
   'engine/declarations_test.cpp',
   'engine/engine_test.cpp',
   'engine/stored_assumptions_test.cpp',
+  'engine/inputs_test.cpp',
   'engine/imports_test.cpp',
   'engine/naming_faults_test.cpp',
   'registry/attribute_names_test.cpp',

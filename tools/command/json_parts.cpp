@@ -39,6 +39,8 @@ std::string_view name_of(Assumption::Kind kind) {
     case Assumption::Kind::exact_float: return "exact_float";
     case Assumption::Kind::declaration: return "declaration";
     case Assumption::Kind::stored: return "stored";
+    case Assumption::Kind::open_slice: return "open_slice";
+    case Assumption::Kind::default_value: return "default_value";
     case Assumption::Kind::guess: break;
   }
   return "guess";

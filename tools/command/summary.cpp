@@ -64,9 +64,10 @@ void Summary::add_assumptions(const Inference& inference) {
       add(heading("assumes"), std::string(assumption.text), "stored in the model");
       continue;
     }
-    const std::string_view purpose = assumption.kind == Assumption::Kind::exact_float ? ", for exact rounding"
-                                     : assumption.kind == Assumption::Kind::guess     ? ", a guess"
-                                                                                      : "";
+    const std::string_view purpose = assumption.kind == Assumption::Kind::exact_float  ? ", for exact rounding"
+                                     : assumption.kind == Assumption::Kind::open_slice ? ", to slice to the end"
+                                     : assumption.kind == Assumption::Kind::guess      ? ", a guess"
+                                                                                       : "";
     add(heading("assumes"), std::string(assumption.text),
         assumption.node ? concat({label_of(assumption.node), purpose, assumption.conditional ? ", if it runs" : ""})
                         : "");

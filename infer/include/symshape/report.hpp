@@ -58,12 +58,14 @@ struct Requirement {
 /// Something that the results rest on, and that the model does not guarantee.
 struct Assumption {
   enum class Kind : uint8_t {
-    range,        ///< The default range of the inputs' symbols.
-    given,        ///< From Options::assumptions.
-    exact_float,  ///< A size is small enough for floating-point arithmetic on it to be exact.
-    declaration,  ///< An unknown operator's output has its declared type.
-    guess,        ///< From Options::auto_merge or Options::guess_output_rank.
-    stored,       ///< From the model's metadata: the shapes that it declares were written under it.
+    range,          ///< The default range of the inputs' symbols.
+    given,          ///< From Options::assumptions.
+    exact_float,    ///< A size is small enough for floating-point arithmetic on it to be exact.
+    declaration,    ///< An unknown operator's output has its declared type.
+    guess,          ///< From Options::auto_merge or Options::guess_output_rank.
+    stored,         ///< From the model's metadata: the shapes that it declares were written under it.
+    open_slice,     ///< A dim is no larger than the bound, such as 10**9, that a Slice gives for "to the end".
+    default_value,  ///< An input whose default a size rests on is not overridden.
   };
   Kind kind = Kind::range;
   std::string_view text;

@@ -41,7 +41,7 @@ class FootprintBuilder {
       if (!results_.type_of(id)) continue;
       const FootprintData::Entry* entry = data_.entries[id] = entry_for(id);
       if (data_.arena.failed()) break;
-      if (!is_weight(model_.values[id])) {
+      if (!is_weight(id)) {
         data_.activations.push_back(Value(&model_, id));
       } else {
         add_weight(entry->bytes.formula);
@@ -52,9 +52,9 @@ class FootprintBuilder {
   }
 
  private:
-  bool is_weight(const ValueRecord& value) const {
-    if (value.producer == none) return value.initializer != nullptr;
-    return holds_constant(model_.nodes[value.producer]);
+  bool is_weight(ValueId id) const {
+    const NodeId producer = model_.values[id].producer;
+    return producer == none ? results_.is_initialized(id) : holds_constant(model_.nodes[producer]);
   }
 
   bool holds_constant(const NodeRecord& node) const {

@@ -1,5 +1,6 @@
 #include "engine/input_symbols.hpp"
 
+#include "engine/cache_lengths.hpp"
 #include "engine/symbol_ranges.hpp"
 
 namespace symshape::detail {
@@ -20,6 +21,13 @@ Status with_names(Arena& arena, Text& message, std::string_view plural, std::spa
   return arena.failed() ? arena.status() : Status(Code::invalid_argument, {message.view()});
 }
 
+bool has_symbolic_dim(const TypeRecord* declared) {
+  for (const DimRecord& dim : declared ? declared->dims : std::span<const DimRecord>()) {
+    if (dim.size < 0) return true;
+  }
+  return false;
+}
+
 class InputBinder {
  public:
   explicit InputBinder(Engine& engine) : engine_(engine), arena_(engine.arena), options_(engine.options) {}
@@ -35,16 +43,14 @@ class InputBinder {
   }
 
  private:
-  struct GraphInput {
-    ValueId id;
-    TypeRecord type;
-  };
-
   Status collect_inputs() {
     Vec<std::string_view> names(arena_);
     for (const ValueId id : engine_.model.graphs[main_graph].inputs) {
       const ValueRecord& value = engine_.model.values[id];
-      if (value.initializer) continue;
+      if (value.initializer) {
+        if (!has_symbolic_dim(value.declared) || !engine_.results.is_fed.resize(engine_.model.values.size())) continue;
+        engine_.results.is_fed[id] = true;
+      }
       inputs_.push_back({id, value.declared ? *value.declared : TypeRecord()});
       names.push_back(value.name);
     }
@@ -160,20 +166,20 @@ class InputBinder {
       return with_names(arena_, message << status.message(), "symbols", names_);
     }
 
-    const int64_t default_high = options_.int_max;
+    const NameTable caches =
+        options_.allow_empty ? NameTable(arena_) : find_cache_lengths(engine_.model, inputs_, arena_);
     Text defaulted(arena_);
     for (size_t i = 0; i < names_.size(); ++i) {
       if (engine_.results.input_names.find(names_[i])) continue;
       Interval range = ranges[i];
-      if (range.low == INT64_MIN && range.high >= 1 && !options_.allow_empty) {
+      if (range.low == INT64_MIN && range.high >= 1 && !options_.allow_empty && !caches.find(names_[i])) {
         defaulted << (defaulted.empty() ? "" : ", ") << names_[i];
         range.low = 1;
       }
       if (range.low < 0) range.low = 0;
-      if (range.high == INT64_MAX && range.low <= default_high) range.high = default_high;
+      if (range.high == INT64_MAX && range.low <= options_.int_max) range.high = options_.int_max;
       if (range.high < range.low)
         return {Code::invalid_argument, {"the assumptions leave no size for '", names_[i], "'"}};
-      if (range.high > options_.int_max) options_.int_max = range.high;
       engine_.results.input_names.add(names_[i], engine_.algebra.add_symbol({names_[i], kinds_[i], range, {}, {}}));
     }
     engine_.results.input_symbol_count = static_cast<SymbolId>(engine_.algebra.symbol_count());
@@ -217,7 +223,7 @@ class InputBinder {
 
   Engine& engine_;
   Arena& arena_;
-  Options& options_;
+  const Options& options_;
   Vec<GraphInput> inputs_{arena_};
   Vec<std::string_view> names_{arena_};  // in order of appearance
   Vec<SymbolKind> kinds_{arena_};

@@ -17,7 +17,7 @@ class Annotator {
       if (results_.declarations_are_stale) keep_interfaces();
       // An input with a default may be overridden by another shape, and what it declares is the model's interface.
       for (const ValueId id : model_.graphs[main_graph].inputs) {
-        if (model_.values[id].initializer) type_of_value_[id] = Annotations::keep;
+        if (results_.is_initialized(id)) type_of_value_[id] = Annotations::keep;
       }
       if (results_.keeps_output_names) keep_output_names();
     }

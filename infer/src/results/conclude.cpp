@@ -84,6 +84,22 @@ void report_input_symbols(Engine& engine) {
   }
 }
 
+// From IR version 4 on, a run may feed an input that has an initializer. Its elements are read only when a rule asks.
+void assume_defaults(Engine& engine) {
+  const ModelData& model = engine.model;
+  if (model.ir_version < 4) return;
+  Text names(engine.arena);
+  size_t count = 0;
+  for (const ValueId id : model.graphs[main_graph].inputs) {
+    const InferredValue* value = engine.results.is_initialized(id) ? engine.results.values[id] : nullptr;
+    if (!value || !value->contents || value->contents->elements.empty()) continue;
+    names << (count++ == 0 ? "" : ", ") << abridged(model.values[id].name);
+  }
+  if (count == 0) return;
+  names << (count == 1 ? " keeps its default" : " keep their defaults");
+  engine.ledger.add_assumption(Assumption::Kind::default_value, none, {}, names.keep());
+}
+
 void rule_out_graphs(Engine& engine) {
   if (!engine.results.is_ruled_out.resize(engine.model.graphs.size())) return;
   for (const auto& [graph, condition] : engine.ledger.entry_conditions()) {
@@ -108,6 +124,7 @@ void conclude(Engine& engine) {
   const Options& options = engine.options;
   const bool all_are_exact = ValuePolisher(engine).polish_all();
   if (engine.stopped()) return;
+  assume_defaults(engine);
   rule_out_graphs(engine);
   report_input_symbols(engine);
   if (!all_are_exact) report_unknowns(engine);

@@ -19,17 +19,17 @@ class ConditionReporter {
 
   void report() {
     Group float_bounds(arena_);
+    Group slice_bounds(arena_);
     for (const Condition& condition : conditions_) {
-      if (condition.assumed_as == Assumption::Kind::exact_float) add_float_bound(float_bounds, condition);
+      if (condition.assumed_as == Assumption::Kind::exact_float) add_bound(float_bounds, condition);
+      if (condition.assumed_as == Assumption::Kind::open_slice) add_bound(slice_bounds, condition);
     }
 
     algebra_.roll_back(engine_.given_facts);
     list_assumptions();
     list_requirements();
-    for (const SolvedClause& solved : float_bounds.solve(algebra_)) {
-      const Node node(&results_.model, float_bounds.nodes[solved.sources[0]]);
-      list_assumption({Assumption::Kind::exact_float, text_of(solved.clause), node}, solved.clause);
-    }
+    list_bounds(Assumption::Kind::exact_float, float_bounds);
+    list_bounds(Assumption::Kind::open_slice, slice_bounds);
     // A clause may be solved into any number of lines, so only now do the reports stay where they are.
     for (const PendingCheck& check : checks_) {
       results_.checks.push_back({check.clause, check.is_requirement ? &results_.requirements[check.index] : nullptr,
@@ -69,7 +69,7 @@ class ConditionReporter {
 
   // Where a branch has no condition that can be checked, its bound is stated for all runs. That is stricter than need
   // be, but such bounds never contradict each other, and an unchecked one would let a wrong size through.
-  void add_float_bound(Group& bounds, const Condition& condition) {
+  void add_bound(Group& bounds, const Condition& condition) {
     const Relation bound{algebra_.polish(condition.claim()[0].value), condition.claim()[0].kind};
     if (algebra_.interval(bound.value).low >= 0) return;
     Vec<Relation> clause(arena_);
@@ -87,10 +87,19 @@ class ConditionReporter {
     checks_.push_back({clause, false, results_.assumptions.size() - 1});
   }
 
+  void list_bounds(Assumption::Kind kind, const Group& bounds) {
+    for (const SolvedClause& solved : bounds.solve(algebra_)) {
+      list_assumption({kind, text_of(solved.clause), Node(&results_.model, bounds.nodes[solved.sources[0]])},
+                      solved.clause);
+    }
+  }
+
   void list_assumptions() {
     NameTable guesses(arena_);
     for (const Condition& condition : conditions_) {
-      if (condition.is_requirement() || condition.assumed_as == Assumption::Kind::exact_float) continue;
+      if (condition.is_requirement() || condition.assumed_as == Assumption::Kind::exact_float ||
+          condition.assumed_as == Assumption::Kind::open_slice)
+        continue;
       const bool has_formula = is_closed_clause(condition.skip_conditions());
       const Clause clause = has_formula ? condition.clause : condition.claim();
       const Assumption assumption{*condition.assumed_as, condition.text.empty() ? text_of(clause) : condition.text,

@@ -28,6 +28,8 @@ struct Results {
   /// False for a null value, and for one of another model.
   bool has(Value value) const { return value && value == Value(&model, value.index()); }
 
+  /// Whether it was taken for its initializer. An input with a symbolic dim is not: that is only its default.
+  bool is_initialized(ValueId id) const { return model.values[id].initializer && !(id < is_fed.size() && is_fed[id]); }
   /// Null for a value that was not inferred.
   const TypeNode* type_of(ValueId value) const { return values[value] ? values[value]->type : nullptr; }
   /// As Inference's.
@@ -55,6 +57,7 @@ struct Results {
   Vec<Expr> input_sizes{arena};     // by SymbolId: what the requirements make of each input's symbol
 
   Vec<const InferredValue*> values{arena};  // by ValueId; null for a value that was not inferred
+  Vec<bool> is_fed{arena};                  // by ValueId, as far as needed: an input whose default does not count
   Vec<bool> is_ruled_out{arena};            // by GraphId: its node never enters it
   Vec<bool> has_built_in_rule{arena};       // by OperatorId
 

@@ -33,7 +33,9 @@ class RoleFinder {
   Dependence walk(GraphId graph, int depth) {
     if (depth > deepest_walk) return Dependence::contents;
     const GraphRecord& record = model_.graphs[graph];
-    for (const ValueId id : record.initializers) of_value_[id] = Dependence::nothing;
+    for (const ValueId id : record.initializers) {
+      if (results_.is_initialized(id)) of_value_[id] = Dependence::nothing;
+    }
     // A subgraph's node replaces the defaults of its inputs.
     for (const ValueId id : graph == main_graph ? std::span<const ValueId>() : record.inputs)
       of_value_[id] = Dependence::contents;

@@ -74,7 +74,7 @@ TEST_CASE("the evaluator solves symbols from the inputs' shapes, and checks thos
   CHECK(model.y_for({{2, 4, 1}, {5, 4}, {2}}) == "input 'a' has rank 3, but must have rank 2");
   CHECK(model.y_for({{2, 4}, {5, 3}, {2}}) == "axis 1 of input 'b' is 3, but must be 4");
   CHECK(model.y_for({{2, 4}, {5, 4}, {3}}) == "axis 0 of input 'c' is 3, but n is 2");
-  CHECK(model.y_for({{0, 4}, {5, 4}, {0}}) == "n is 0, but was assumed to be from 1 to 2147483647");
+  CHECK(model.y_for({{2, 4}, {0, 4}, {2}}) == "m is 0, but was assumed to be from 1 to 2147483647");
   CHECK(model.run({{INT64_MIN, 4}, {5, 4}, {2}}).status().code() == Code::rejected);
   CHECK(model.run({{2, 4}}).status().code() == Code::invalid_argument);
   CHECK(model.evaluator.for_sizes({}, {}).status().code() == Code::invalid_argument);

@@ -34,10 +34,10 @@ TEST_CASE("explain keeps only the nodes that change a formula") {
       "a = Relu(x) b = MaxPool<kernel_shape = [2], strides = [2]>(a) c = Relu(b) d = Concat<axis = 2>(c, z) "
       "y = Transpose(d)";
   const std::string_view inputs = "float[n, 3, w] x, float[n, 3, k] z";
-  CHECK(steps_to_y(inputs, nodes, 0) == "x.2 w; z.2 k; b.2 w // 2; d.2 w // 2 + k");
+  CHECK(steps_to_y(inputs, nodes, 0) == "x.2 w; z.2 k; b.2 max(w // 2, 1); d.2 max(w // 2, 1) + k");
   CHECK(steps_to_y(inputs, nodes, 1) == "x.1 3");
   CHECK(steps_to_y(inputs, nodes, 2) == "x.0 n");
-  CHECK(steps_to_y(inputs, nodes, 0, 2) == "...; z.2 k; d.2 w // 2 + k");
+  CHECK(steps_to_y(inputs, nodes, 0, 2) == "...; z.2 k; d.2 max(w // 2, 1) + k");
   CHECK(steps_to_y(inputs, nodes, 3) == "'y' has no known axis 3");
 }
 

@@ -179,11 +179,11 @@ TEST_CASE("Scan") {
 TEST_CASE("each of a constant number of iterations must suit the body") {
   const std::string loop =
       "y = Loop(three, \"\", x) <body = b(i, go, s) => (go, t) "
-      "{ t = MaxPool<kernel_shape = [3], strides = [2]>(s) }>";
-  const Inferred model = graph_of(17, "float[1, 1, n] x | int64 three = {3}", loop);
+      "{ t = Conv<strides = [2]>(s, w) }>";
+  const Inferred model = graph_of(17, "float[1, 1, n] x, float[1, 1, 3] w | int64 three = {3}", loop);
   CHECK(model["y"] == "float[1, 1, (n - 7) // 8]");
   CHECK(model.requirements() == "15 <= n");
-  check_error(17, "float[1, 1, 14] x | int64 three = {3}", loop, "in iteration 2");
+  check_error(17, "float[1, 1, 14] x, float[1, 1, 3] w | int64 three = {3}", loop, "in iteration 2");
 }
 
 TEST_CASE("a batched Scan of no rows keeps its state") {

@@ -12,8 +12,8 @@ extern "C" int fsync(int /*descriptor*/) {
 }
 
 // With $WITHOUT_PROC the command finds no /proc, and so has no nameless files.
-extern "C" int access(const char* path, int mode) noexcept {
-  if (!std::getenv("WITHOUT_PROC")) return eaccess(path, mode);
+extern "C" int access(const char* name, int type) noexcept {
+  if (!std::getenv("WITHOUT_PROC")) return eaccess(name, type);
   errno = ENOENT;
   return -1;
 }

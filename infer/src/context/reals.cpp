@@ -1,5 +1,6 @@
 #include "context/reals.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "context/float_constants.hpp"
@@ -16,9 +17,43 @@ Element lost_to_rounding(Context& op) {
   return {};
 }
 
+// ONNX Runtime keeps float32 between float16 nodes wherever it lacks a kernel for them, so 683*3 is 2048 or 2049.
+DataType widest_in_a_run(Context& op, DataType dtype) {
+  return dtype == DataType::float16 && !op.by_specification() ? DataType::float32 : dtype;
+}
+
+// Folds constants at both ends of their spreads, and in both types. `fold` must be monotonic in each operand that has a
+// spread, and no spread passes through 0.
+template <typename Fold>
+std::optional<Real> fold_all_runs(Context& op, const Real& a, const Real& b, DataType dtype, Fold fold) {
+  const std::optional<double> first = fold(a.constant, b.constant, dtype);
+  if (!first) return std::nullopt;
+  const DataType wide = widest_in_a_run(op, dtype);
+  if (wide == dtype && a.spread == 0 && b.spread == 0) return Real{*first};
+  double low = *first;
+  double high = *first;
+  for (int corner = 1; corner < 8; ++corner) {
+    const std::optional<double> result = fold(a.constant + (corner & 1 ? a.spread : 0),
+                                              b.constant + (corner & 2 ? b.spread : 0), corner & 4 ? wide : dtype);
+    if (!result || std::isnan(*result)) return std::nullopt;
+    low = std::min(low, *result);
+    high = std::max(high, *result);
+  }
+  if (low == high) return Real{low};
+  if (!std::isfinite(high - low) || (low < 0 && high > 0)) return std::nullopt;
+  return Real{.constant = low, .spread = high - low};
+}
+
+Element rounded_constant(Context& op, const Real& a, DataType dtype) {
+  const std::optional<Real> result =
+      fold_all_runs(op, a, {}, dtype, [](double x, double, DataType type) { return std::optional(round_to(type, x)); });
+  return result ? stored(op, *result) : lost_to_rounding(op);
+}
+
 // The same number as a ratio. A constant whose denominator is too large gives none.
 Real as_ratio(Context& op, const Real& a, int most_bits) {
-  const std::optional<Fraction> fraction = a.is_symbolic() ? std::nullopt : exact_fraction(a.constant, most_bits);
+  const std::optional<Fraction> fraction =
+      a.is_symbolic() || a.spread > 0 ? std::nullopt : exact_fraction(a.constant, most_bits);
   return fraction ? Real{0, op.constant(fraction->numerator), op.constant(fraction->denominator)} : a;
 }
 
@@ -74,7 +109,7 @@ Element scale_by(Context& op, const Real& a, double factor, bool divides, DataTy
   const auto p = static_cast<double>(meant->numerator);
   const double error = std::fma(factor, static_cast<double>(meant->denominator), -p) / p * (divides ? -1 : 1);
   // An error of a quarter of the last place cannot move a whole number to its neighbour.
-  const double harmless = std::ldexp(1 - 0x1p-20, -precision_of(dtype) - 1);
+  const double harmless = std::ldexp(1 - 0x1p-20, -precision_of(widest_in_a_run(op, dtype)) - 1);
   const int64_t sign = meant->numerator < 0 ? -1 : 1;
   const int64_t above = divides ? sign * meant->denominator : meant->numerator;
   const int64_t below = divides ? sign * meant->numerator : meant->denominator;
@@ -151,21 +186,22 @@ Element real_constant(Context& op, double value) { return stored(op, {value}); }
 Element real_from_integer(Context& op, Expr value, DataType dtype) {
   if (const std::optional<int64_t> number = value.constant()) {
     const auto wide = static_cast<double>(*number);
-    return real_constant(op, round_to(dtype, dtype == DataType::float32 ? static_cast<float>(*number) : wide));
+    return rounded_constant(op, {dtype == DataType::float32 ? static_cast<float>(*number) : wide}, dtype);
   }
   return finish_ratio(op, {0, value, op.constant(1)}, dtype, {});
 }
 
 Element convert_real(Context& op, const Real& a, DataType dtype) {
-  if (!a.is_symbolic()) return real_constant(op, round_to(dtype, a.constant));
+  if (!a.is_symbolic()) return rounded_constant(op, a, dtype);
   if (!a.is_exact && precision_of(dtype) < 24) return lost_to_rounding(op);
   return finish_ratio(op, a, dtype, a.premises);
 }
 
 Element apply_to_real(Context& op, Unary kind, const Real& a, DataType dtype) {
   if (!a.is_symbolic()) {
-    const std::optional<double> result = fold_constant(kind, a.constant, dtype);
-    return result ? real_constant(op, *result) : Element();
+    const std::optional<Real> result =
+        fold_all_runs(op, a, {}, dtype, [&](double x, double, DataType type) { return fold_constant(kind, x, type); });
+    return result ? stored(op, *result) : Element();
   }
   const auto whole = [&](Direction direction) {
     return finish_ratio(op, {0, round_ratio(op, a, direction), op.constant(1)}, dtype, a.premises);
@@ -191,10 +227,14 @@ Element apply_to_real(Context& op, Unary kind, const Real& a, DataType dtype) {
 }
 
 Element apply_to_reals(Context& op, Binary kind, const Real& a, const Real& b, DataType dtype) {
-  if (!a.is_symbolic() && !b.is_symbolic()) {
-    const std::optional<double> result = fold_constants(kind, a.constant, b.constant, dtype);
-    if (!result) return lost_to_rounding(op);
-    return is_comparison(kind) ? Element{op.constant(*result != 0)} : real_constant(op, *result);
+  const bool are_constants = !a.is_symbolic() && !b.is_symbolic();
+  const bool is_monotonic = kind != Binary::equal && kind != Binary::remainder && kind != Binary::power;
+  if ((a.spread > 0 || b.spread > 0) && !(are_constants && is_monotonic)) return lost_to_rounding(op);
+  if (are_constants) {
+    const std::optional<Real> result = fold_all_runs(
+        op, a, b, dtype, [&](double x, double y, DataType type) { return fold_constants(kind, x, y, type); });
+    if (!result || (is_comparison(kind) && result->spread > 0)) return lost_to_rounding(op);
+    return is_comparison(kind) ? Element{op.constant(result->constant != 0)} : stored(op, *result);
   }
   if (kind == Binary::multiply || kind == Binary::divide)
     return multiply_reals(op, a, b, kind == Binary::divide, dtype);
@@ -222,6 +262,7 @@ Element choose_real(Context& op, Expr condition, const Real& if_true, const Real
 }
 
 Expr truncate_real(Context& op, const Real& a) {
+  if (a.spread > 0 && std::trunc(a.constant) != std::trunc(a.constant + a.spread)) return lost_to_rounding(op).integer;
   if (!a.is_symbolic()) return std::fabs(a.constant) < 0x1p63 ? op.constant(static_cast<int64_t>(a.constant)) : Expr();
   const Expr result = round_ratio(op, a, Direction::toward_zero);
   if (result.known()) rely_on(op, a);
@@ -229,7 +270,7 @@ Expr truncate_real(Context& op, const Real& a) {
 }
 
 Expr whole_number(Context& op, const Real& a) {
-  return !a.is_symbolic() && a.constant == std::floor(a.constant) ? truncate_real(op, a) : Expr();
+  return !a.is_symbolic() && a.spread == 0 && a.constant == std::floor(a.constant) ? truncate_real(op, a) : Expr();
 }
 
 Expr scaled_size(Context& op, Expr size, Element scale, DataType dtype) {

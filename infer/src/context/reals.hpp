@@ -18,6 +18,8 @@ struct Real {
   bool never_over = true;
   // Bounds on sizes under which all this holds. They are listed as assumptions once a size comes of it.
   Clause premises = {};
+  // A constant that a run may or may not have rounded to float16 lies from `constant` to this much above it.
+  double spread = 0;
 
   bool is_symbolic() const { return numerator.known(); }
 };

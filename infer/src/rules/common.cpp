@@ -28,6 +28,14 @@ Dims require_shape(Context& op, const Input& input, std::initializer_list<Operan
   return require_shape(op, input, op.dims(expected));
 }
 
+void require_shape_or_more(Context& op, const Input& input, std::initializer_list<Operand> expected) {
+  if (op.by_specification()) {
+    require_shape(op, input, expected);
+  } else if (input) {
+    op.require_at_least(input.count(), op.product(op.dims(expected)), "the number of weights");
+  }
+}
+
 const Input& best_ranked(std::span<const Input> parts) {
   for (const Input& part : parts) {
     if (part.has_rank()) return part;
@@ -36,7 +44,7 @@ const Input& best_ranked(std::span<const Input> parts) {
 }
 
 Dims reduced(Context& op, const Dims& dims, const Integers& axes) {
-  const bool keeps_dims = op.flag("keepdims");
+  const bool keeps_dims = op.flag_of_one("keepdims");
   Dims shape = op.dims();
   for (int64_t axis = 0; axis < dims.size(); ++axis) {
     const bool is_reduced = axes.empty() || axes.contains(axis);

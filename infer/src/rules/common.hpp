@@ -19,6 +19,17 @@ inline void identity(Context& op) { op.output(0).set(op.input(0).value()); }
 /// Requires this shape of an input, if it is present, and returns what the two say together. An unknown dim is free.
 Dims require_shape(Context& op, const Input& input, const Dims& expected);
 Dims require_shape(Context& op, const Input& input, std::initializer_list<Operand> expected);
+/// For weights that ONNX Runtime reads as flat memory: any shape with enough elements runs.
+void require_shape_or_more(Context& op, const Input& input, std::initializer_list<Operand> expected);
+
+/// Input::dims<Rank>(), for an input of which ONNX Runtime reads the first dims and overlooks any others.
+template <size_t Rank>
+std::array<Expr, Rank> first_dims(Context& op, const Input& input) {
+  if (op.by_specification() || input.type().dims.size() <= Rank) return input.dims<Rank>();
+  std::array<Expr, Rank> result;
+  for (size_t axis = 0; axis < Rank; ++axis) result[axis] = input.dim(static_cast<int64_t>(axis));
+  return result;
+}
 
 // Rules of standard operators that other domains repeat.
 void range(Context& op);  // its delta may be absent

@@ -180,7 +180,8 @@ const Contents* Join::reals(const InferredValue* a, const InferredValue* b) {
     const Real* x = elements[i].real;
     const Real* y = others[i].real;
     if (!x || !y || x->is_symbolic() || y->is_symbolic()) return nullptr;
-    if (x->constant != y->constant) elements[i] = choose(op_, {condition_}, elements[i], others[i], first.dtype());
+    if (x->constant != y->constant || x->spread != y->spread)
+      elements[i] = choose(op_, {condition_}, elements[i], others[i], first.dtype());
   }
   Arena& arena = op_.arena();
   return arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});

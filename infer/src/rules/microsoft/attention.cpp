@@ -38,8 +38,9 @@ void projected_attention(Context& op, const Input& mask, const Input& past, cons
   const Dims widths = projected_widths(op, features);
   op.output(0).set_shape({batch, length, widths[2]});
 
-  Dims cache =
-      require_shape(op, past, {2, batch, heads, past ? Expr() : op.constant(0), head_size(op, widths[1], heads)});
+  head_size(op, widths[1], heads);
+  const Expr cached = past ? op.merge(widths[1], widths[2], "the widths of cached keys and values") : widths[2];
+  Dims cache = require_shape(op, past, {2, batch, heads, past ? Expr() : op.constant(0), head_size(op, cached, heads)});
   const bool grows = !past || !shares_buffer;
   if (grows) cache[3] = cache[3] + length;
   op.output(1).set_shape(cache);
@@ -54,6 +55,12 @@ void fused_attention(Context& op) {
 }
 
 void quantized_attention(Context& op) { projected_attention(op, op.input(5), op.input(8), op.input(-1), false); }
+
+void ordered_attention(Context& op) {
+  Dims dims = op.input(0).dims(3);
+  if (op.has("qkv_hidden_sizes")) dims[2] = op.sizes("qkv_hidden_sizes", 1, 3, 1)[0];
+  op.output(0).set_shape(dims);
+}
 
 struct Heads {
   Expr batch;
@@ -115,7 +122,7 @@ void multi_head(Context& op, int64_t first_past, int64_t mask, bool shares_buffe
   require_score_bias(op, op.input(mask + 1), scores);
 }
 
-void multi_head_attention(Context& op) { multi_head(op, 6, 4, op.input(8) && op.input(9)); }
+void multi_head_attention(Context& op) { multi_head(op, 6, 4, static_cast<bool>(op.input(8))); }
 void decoder_multi_head(Context& op) { multi_head(op, 5, 3, op.flag("past_present_share_buffer")); }
 
 // Sets the first output, which is the query without the key and the value that may be packed behind it.
@@ -205,9 +212,16 @@ void gated_position_bias(Context& op) {
 
 void cached_rotary_embedding(Context& op) {
   same_shape(op);
-  if (op.flag("is_packed_batching")) return;
   const Expr length = op.input(0).dim(-2);
-  op.require_at_most(length, op.input(2).dim(0), "the sequence's length");
+  const Expr cached = op.input(2).dim(0);
+  const Input positions = op.input(1);
+  // There is a position for each token, or else one from which all rows count.
+  const bool is_offset = positions.has_rank() && positions.rank() < 2;
+  if (positions.has_rank() && !is_offset) require_shape(op, positions, {op.input(0).dim(0), length});
+  if (op.flag("is_packed_batching")) return;
+  op.require_at_most(length, cached, "the sequence's length");
+  if (is_offset) op.require_at_most(positions.scalar() + length, cached, "the end of the positions");
+  if (!is_offset) require_indices(op, positions, cached);
 }
 
 void gemma_rotary_embedding(Context& op) {
@@ -233,8 +247,8 @@ void attention_lstm(Context& op) { recur(op, op.input(2).dim(-1)); }
 
 // Its weights are transposed.
 void quantized_lstm(Context& op) {
-  const auto [directions, features, hidden] = recur(op, op.input(2).dim(1));
-  require_shape(op, op.input(1), {directions, features, hidden * 4});
+  const auto [directions, features, hidden] = recur(op, op.by_specification() ? op.input(2).dim(1) : Expr());
+  require_shape_or_more(op, op.input(1), {directions, features, hidden * 4});
 }
 
 Expr vocabulary_size(Context& op) {
@@ -304,14 +318,15 @@ constexpr Row microsoft_attention_rows[] = {
      "input scale_input scale_Q_gemm scale_K_gemm scale_V_gemm Q_weight K_weight V_weight scale_Q_weight "
      "scale_K_weight scale_V_weight Q_bias K_bias V_bias scale_QKT_gemm? scale_QKT_softmax? scale_values_gemm "
      "mask_index? past? attention_bias? -> int8",
-     "", same_shape, Evidence::definition},
+     "qkv_hidden_sizes:ints", ordered_attention, Evidence::definition},
     {"QOrderedLongformerAttention", 1, latest,
      "input scale_input weight scale_weight bias scale_bias scale_qkv_gemm mask global_weight scale_global_weight "
      "global_bias scale_global_gemm global scale_output -> int8",
      "", same_shape, Evidence::definition},
     {"LinearAttention", 1, latest, "query key value past_state? decay? beta? -> $0 $3|$0",
-     "kv_num_heads:int q_num_heads:int", linear_attention},
-    {"CausalConvWithState", 1, latest, "input weight bias? past_state? -> $0 $0", "ndim=1", causal_conv_with_state},
+     "kv_num_heads:int q_num_heads:int state_window=0", linear_attention},
+    {"CausalConvWithState", 1, latest, "input weight bias? past_state? -> $0 $0",
+     "channels_last=0 dilation=1 ndim=1 state_window=0", causal_conv_with_state},
     {"RemovePadding", 1, latest, "input sequence_token_count -> $0 int32 int32 int32", "", remove_padding,
      Evidence::definition},
     {"RestorePadding", 1, latest, "input token_offset -> $0", "", restore_padding, Evidence::definition},
@@ -335,22 +350,22 @@ constexpr Row microsoft_attention_rows[] = {
      "", quantized_embed_layer_norm},
     {"AttnLSTM", 1, latest,
      "X W R B? sequence_lens? initial_h? initial_c? P? QW? MW? V? M? memory_seq_lens? AW? -> $0? $0? $0?",
-     "direction='forward' hidden_size:int", attention_lstm, Evidence::definition},
+     "direction='forward' hidden_size:int", attention_lstm},
     {"DynamicQuantizeLSTM", 1, latest,
      "X W R B? sequence_lens? initial_h? initial_c? P? W_scale W_zero_point R_scale R_zero_point -> float? float? "
      "float?",
      "direction='forward' hidden_size:int", quantized_lstm},
     {"GreedySearch", 1, latest,
      "input_ids max_length min_length? repetition_penalty? vocab_mask? prefix_vocab_mask? attention_mask? -> int32",
-     "vocab_size=-1", greedy_search, Evidence::definition},
+     "vocab_size=-1", greedy_search},
     {"Sampling", 1, latest,
      "input_ids max_length min_length? repetition_penalty? vocab_mask? prefix_vocab_mask? attention_mask? "
      "presence_mask? seed? -> int32 float?",
-     "vocab_size=-1", greedy_search, Evidence::definition},
+     "vocab_size=-1", greedy_search},
     {"BeamSearch", 1, latest,
      "input_ids max_length min_length? num_beams num_return_sequences length_penalty? repetition_penalty? vocab_mask? "
      "prefix_vocab_mask? attention_mask? decoder_input_ids? logits_processor? -> int32 $5|$6|float? $5|$6|float?",
-     "model_type=0 vocab_size=-1", beam_search, Evidence::definition},
+     "model_type=0 vocab_size=-1", beam_search},
     {"WhisperBeamSearch", 1, latest,
      "input_ids max_length min_length? num_beams num_return_sequences length_penalty? repetition_penalty? vocab_mask? "
      "prefix_vocab_mask? attention_mask? decoder_input_ids? logits_processor? cross_qk_layer_head? extra_decoding_ids? "

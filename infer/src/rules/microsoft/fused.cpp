@@ -27,9 +27,17 @@ void skip_layer_norm(Context& op) {
   op.output(0).set_shape_of(op.input(0));
   op.output(3).set_shape_of(op.input(0));
   Dims dims = op.input(0).dims_at_least(2);
-  for (int64_t i = 2; i < op.input_count(); ++i) require_shape(op, op.input(i), {dims[-1]});
+  // ONNX Runtime converts float16 constants ahead of the run, and then checks none of their dims.
+  const auto is_checked = [&](const Input& input) {
+    return op.by_specification() || input.dtype() != DataType::float16 || !input.value()->contents;
+  };
+  for (int64_t i = 2; i < op.input_count(); ++i) {
+    if (is_checked(op.input(i))) require_shape(op, op.input(i), {dims[-1]});
+    if (!is_checked(op.input(i))) require_shape_or_more(op, op.input(i), {dims[-1]});
+  }
   // ONNX Runtime cycles through the skipped input, whatever its batch size.
-  if (op.input(1).has_rank()) op.require_broadcasts_to(op.input(1).dims().slice(-2), dims, "the skipped input");
+  if (op.input(1).has_rank() && is_checked(op.input(1)))
+    op.require_broadcasts_to(op.input(1).dims().slice(-2), dims, "the skipped input");
   dims[-1] = op.constant(1);
   op.output(1).set_shape(dims);
   op.output(2).set_shape(dims);
@@ -101,6 +109,17 @@ void matmul_integer16(Context& op) {
 template <int64_t Second, int64_t Bias>
 void fused_gemm(Context& op) {
   op.output(0).set_shape(general_product(op, op.input(0), op.input(Second), op.input(Bias)));
+}
+
+// The second operand may have a batch of 1, which adds no axis.
+void ordered_matmul(Context& op) {
+  Dims dims = op.input(0).dims_at_least(2);
+  const Dims weights = op.input(2).dims_at_least(2);
+  op.check(dims.size() <= 3 && weights.size() <= 3, "the operands must have rank 2 or 3");
+  op.require_broadcasts_to(weights.slice(0, -2), op.dims({op.product(dims.slice(0, -2))}), "the batch of B");
+  op.merge(dims[-1], weights[-2], "the inner dims");
+  dims[-1] = weights[-1];
+  op.output(0).set_shape(dims);
 }
 
 void packed_matmul(Context& op) {
@@ -205,7 +224,7 @@ constexpr Row microsoft_fused_rows[] = {
     {"MatMulIntegerToFloat", 1, latest, "A B a_scale b_scale a_zero_point? b_zero_point? bias? -> $2", "",
      fused_matmul<1>},
     {"MatMulInteger16", 1, latest, "A B -> _", "", matmul_integer16},
-    {"QOrderedMatMul", 1, latest, "A scale_A B scale_B scale_Y bias? C? scale_C? -> int8", "", fused_matmul<2>,
+    {"QOrderedMatMul", 1, latest, "A scale_A B scale_B scale_Y bias? C? scale_C? -> int8", "", ordered_matmul,
      Evidence::definition},
     {"FusedGemm", 1, latest, "A B C? -> $", "transA=0 transB=0", fused_gemm<1, 2>},
     {"GemmFloat8", 1, latest, "A B C? scaleA? scaleB? scaleY? -> @dtype", "dtype=1 transA=0 transB=0", fused_gemm<1, 2>,
@@ -225,9 +244,9 @@ constexpr Row microsoft_fused_rows[] = {
      laid_out_conv},
     {"ConvTransposeWithDynamicPads", 1, latest, "X W Pads? B? -> $0",
      "auto_pad='NOTSET' dilations:ints group=1 kernel_shape:ints output_padding:ints strides:ints",
-     conv_transpose_with_pads, Evidence::definition},
+     conv_transpose_with_pads},
     {"MaxpoolWithMask", 1, latest, "X M -> $0", "auto_pad='NOTSET' kernel_shape:ints pads:ints strides:ints",
-     laid_out_pool, Evidence::definition},
+     laid_out_pool},
     {"NhwcMaxPool", 1, latest, "x -> $0",
      "auto_pad='NOTSET' ceil_mode=0 dilations:ints kernel_shape:ints pads:ints strides:ints", nhwc_pool},
     {"QLinearAveragePool", 1, latest, "X x_scale x_zero_point? y_scale y_zero_point? -> $0",

@@ -29,9 +29,14 @@ RecurrentSizes recur(Context& op, Expr hidden) {
 namespace {
 
 void recurrent_layer(Context& op, int64_t gates) {
-  const auto [directions, features, hidden] = recur(op, op.input(2).dim(-1));
-  require_shape(op, op.input(1), {directions, hidden * gates, features});
-  require_shape(op, op.input(2), {directions, hidden * gates, hidden});
+  // Of an LSTM's weights, ONNX Runtime checks no dim.
+  const bool is_unchecked = gates == 4 && !op.by_specification() && op.has("hidden_size");
+  const auto [directions, features, hidden] = recur(op, is_unchecked ? Expr() : op.input(2).dim(-1));
+  for (const int64_t index : {1, 2}) {
+    const std::initializer_list<Operand> shape = {directions, hidden * gates, index == 1 ? features : hidden};
+    if (is_unchecked) require_shape_or_more(op, op.input(index), shape);
+    if (!is_unchecked) require_shape(op, op.input(index), shape);
+  }
   require_shape(op, op.input(3), {directions, hidden * (2 * gates)});
   require_shape(op, op.input(7), {directions, hidden * 3});
 }
@@ -55,6 +60,13 @@ void attention(Context& op) {
   const Dims query = unpacked_heads(op, op.input(0), rank, "q_num_heads");
   Dims key = unpacked_heads(op, op.input(1), rank, "kv_num_heads");
   Dims value = unpacked_heads(op, op.input(2), rank, "kv_num_heads");
+  if (rank == 3 && !op.by_specification()) {
+    // ONNX Runtime reads as much of packed keys and values as it needs.
+    op.require_at_least(key[3], query[3], "the key's head size");
+    op.require_at_least(value[2], key[2], "the value's length");
+    key[3] = query[3];
+    value[2] = key[2];
+  }
   key = op.merge(key, op.dims({query[0], value[1], value[2], query[3]}), "the key's dims and the expected ones");
   value = op.merge(value, key.slice(0, 3) + value.slice(3), "the value's dims and the key's");
   op.divide_exactly(query[1], key[1], "the number of query heads");
@@ -75,6 +87,7 @@ void attention(Context& op) {
   const Dims mask = op.input(3).dims();
   op.require_broadcasts_to(mask.slice(0, -1), scores.slice(0, -1), "the mask");
   op.require({at_most(mask[-1], key[2]), equal(mask[-1], 1)}, "the mask is longer than the keys");
+  op.runtime_needs({equal(mask[-1], key[2])}, "a mask that is shorter than the keys");
 }
 
 void rotary_embedding(Context& op) {
@@ -87,6 +100,9 @@ void rotary_embedding(Context& op) {
   const Input positions = op.input(3);
   const Dims tokens = op.dims({dims[0], dims[2]});
   if (positions.has_rank()) op.require_broadcasts_to(positions.dims(), tokens, "position_ids");
+  const Expr placed = positions ? positions.count() : op.input(1).dim(0) * op.input(1).dim(1);
+  op.runtime_needs({equal(placed, op.product(tokens))}, "positions that are broadcast");
+  if (positions) op.runtime_needs({at_most(dims[2], op.input(1).dim(0))}, "a sequence that is longer than the cache");
   for (const int64_t index : {1, 2}) {
     const Dims cache = op.input(index).dims(positions ? 2 : 3);
     op.merge(cache[-1], floor_div(rotated > 0 ? op.constant(rotated) : dims[3], 2),
@@ -94,6 +110,12 @@ void rotary_embedding(Context& op) {
     positions ? require_indices(op, positions, cache[0])
               : op.require_broadcasts_to(cache.slice(0, 2), tokens, "the cache");
   }
+}
+
+// ONNX Runtime can keep the states after each of the last few positions, along a leading axis.
+void set_carried_state(Context& op, Dims state) {
+  if (op.integer("state_window", 0) != 0) state.insert(0, op.constant(op.positive("state_window")));
+  op.output(1).set_shape(require_shape(op, op.input(3), state));
 }
 
 constexpr const char* recurrence_attributes = "direction='forward' hidden_size:int";
@@ -128,19 +150,23 @@ void linear_attention(Context& op) {
   for (const int64_t index : {1, 2, 4, 5}) require_shape(op, op.input(index), {query[0], query[2], Expr()});
   // ONNX Runtime also allows fewer query heads than value heads.
   op.output(0).set_shape({query[0], query[2], max(query[1], value[1]) * value[3]});
-  op.output(1).set_shape(require_shape(op, op.input(3), {query[0], value[1], query[3], value[3]}));
+  set_carried_state(op, op.dims({query[0], value[1], query[3], value[3]}));
 }
 
 void causal_conv_with_state(Context& op) {
   op.output(0).set_shape_of(op.input(0));
   const int64_t spatial = op.integer("ndim", 1);
   if (!op.check(spatial >= 1 && spatial <= 3, "attribute 'ndim' must be 1, 2 or 3")) return;
-  Dims state = op.input(0).dims(spatial + 2);
+  // With its channels last, the input is [batch, length, channels...].
+  const bool has_channels_last = op.flag("channels_last");
+  Dims state = has_channels_last ? op.input(0).dims_at_least(3) : op.input(0).dims(spatial + 2);
   const Dims weights = op.input(1).dims(spatial + 2);
-  state[1] = op.merge(state[1], weights[0], "the input's channels and the weights'");
-  state[-1] = weights[-1] - 1;
-  require_shape(op, op.input(2), {state[1]});
-  op.output(1).set_shape(require_shape(op, op.input(3), state));
+  const Expr channels = op.merge(has_channels_last ? op.product(state.slice(2)) : state[1], weights[0],
+                                 "the input's channels and the weights'");
+  if (!has_channels_last) state[1] = channels;
+  state[has_channels_last ? 1 : -1] = (weights[-1] - 1) * op.integer("dilation", 1);
+  require_shape(op, op.input(2), {channels});
+  set_carried_state(op, state);
 }
 
 constinit const Family attention_rules{onnx_domain, attention_rows};

@@ -11,11 +11,18 @@ const InferredValue* tensor_input(Context& op, int64_t index) {
   return input ? input.value() : &unknown_type.plain;
 }
 
+// ONNX Runtime reads the first element, however many there are.
+Expr given_position(Context& op, const Input& given) {
+  if (op.by_specification() || given.count().is(1)) return given.scalar();
+  op.require_at_least(given.count(), 1, "the number of positions");
+  return (given.is_small() ? given.elements()[0] : given.uniform()).integer;
+}
+
 // Requires a position from `-length` to `last`, and counts it from the front. An absent one is `last`.
 Expr position_in(Context& op, const Input& given, Expr length, Expr last) {
   op.require({at_least(last, 0)}, "the sequence must not be empty");
   if (!given) return last;
-  const Expr position = given.scalar();
+  const Expr position = given_position(op, given);
   op.require_at_most(position, last, "the position");
   op.require_at_least(position, -length, "the position");
   return op.proves(at_least(position, 0)) ? position : position + length * op.algebra().indicator(less(position, 0));
@@ -93,37 +100,52 @@ const InferredValue* piece_of(Context& op, const Input& data, int64_t axis, Expr
   return op.make_value(op.types().tensor(data.dtype(), dims.view()), contents, data.value()->cause);
 }
 
-void split_by_lengths(Context& op, const Input& data, int64_t axis, Dims lengths) {
+void split_by_lengths(Context& op, const Input& data, int64_t axis, Dims lengths, bool keeps_axis) {
   InferredValues members = op.list<const InferredValue*>();
   Expr start = op.constant(0);
   for (Expr& length : lengths) {
     if (!length.known()) length = op.opaque(0, data.dim(axis));
     op.require_at_least(length, 0, "a length");
-    members.push_back(piece_of(op, data, axis, start, length, op.input(1) || op.flag("keepdims")));
+    members.push_back(piece_of(op, data, axis, start, length, keeps_axis));
     start = start + length;
   }
   op.merge(start, data.dim(axis), "the sum of the lengths and the size of the axis");
   op.output(0).set(sequence_of(op, members));
 }
 
+// By the specification, keepdims counts only without a split. ONNX Runtime also obeys it with a scalar one, as
+// PyTorch's unbind expects, and then fails on pieces longer than 1.
+bool keeps_split_axis(Context& op, const Input& split, Expr longest) {
+  if (op.flag("keepdims")) return true;
+  if (!split) return false;
+  if (op.by_specification() || !split.type().dims.empty()) return true;
+  if (op.proves(at_most(longest, 1))) return false;
+  if (!op.proves(greater(longest, 1)))
+    op.give_up(Reason::undecided, "the pieces lose their axis only if they have length 1");
+  op.runtime_needs({at_most(longest, 1)}, "to drop an axis from pieces that are longer than 1");
+  return true;
+}
+
 void split_to_sequence(Context& op) {
   const Input data = op.input(0);
-  const Input split = op.input(1);
+  const bool has_no_lengths = !op.by_specification() && op.input(1) && op.input(1).count().is(0);
+  const Input split = op.input(has_no_lengths ? -1 : 1);
   op.output(0).set(sequence_of(op, op.types().unranked(data.dtype()), {}, cause_of_type(tensor_input(op, 0))));
   const int64_t axis = data.axis(op.integer("axis"));
   const Expr size = data.dim(axis);
-  if (split.has_rank() && split.rank() > 1) split.fail() << "must be a scalar or a vector";
+  if (op.by_specification() && split.has_rank() && split.rank() > 1) split.fail() << "must be a scalar or a vector";
   if (!op.usable()) return;
 
-  const bool is_list = split.has_rank() && split.rank() == 1;
+  const bool is_list = split.has_rank() && split.rank() > 0;
   const Expr each = !split ? op.constant(1) : split.has_rank() && !is_list ? split.scalar() : Expr();
   op.require_at_least(each, 1, "the length of a piece");
-  Expr count = is_list ? split.dim(0) : ceil_div(size, each);
+  const bool keeps_axis = keeps_split_axis(op, split, each.is(1) ? each : min(each, size));
+  Expr count = is_list ? split.count() : ceil_div(size, each);
   const int64_t listed = count.constant().value_or(0);
   if (listed > 0 && listed <= most_listed_members && (is_list || data.has_elements())) {
-    Dims lengths = is_list ? split.sizes() : op.repeat(each, listed);
+    Dims lengths = is_list ? split.flat_sizes() : op.repeat(each, listed);
     if (!is_list) lengths[-1] = size - each * (listed - 1);
-    return split_by_lengths(op, data, axis, lengths);
+    return split_by_lengths(op, data, axis, lengths, keeps_axis);
   }
 
   const Expr uniform = is_list ? split.uniform().integer : op.proves(equal(count * each, size)) ? each : Expr();
@@ -133,7 +155,7 @@ void split_to_sequence(Context& op) {
   dims[axis] = count.is(1) ? size : uniform;
   Contents contents{.length = count};
   if (!dims[axis].known()) contents.pieces = op.arena().make<Pieces>(axis, size, each);
-  if (!split && !op.flag("keepdims")) dims.erase(axis);
+  if (!keeps_axis) dims.erase(axis);
   op.output(0).set(
       sequence_of(op, op.types().tensor(data.dtype(), dims.view()), contents, cause_of_type(data.value())));
 }

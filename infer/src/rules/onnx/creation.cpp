@@ -5,21 +5,28 @@
 namespace symshape::detail {
 namespace {
 
+constexpr std::string_view value_attributes[] = {"value",       "sparse_value", "value_int",    "value_ints",
+                                                 "value_float", "value_floats", "value_string", "value_strings"};
+
+// ONNX Runtime takes the node's first attribute, whichever opset brought it.
 void constant_node(Context& op) {
   int64_t given = 0;
-  for (const std::string_view name : {"value", "sparse_value", "value_int", "value_ints", "value_float", "value_floats",
-                                      "value_string", "value_strings"}) {
-    if (!op.has(name)) continue;
-    op.output(0).set(op.attribute_tensor(name).value());
-    ++given;
+  for (const AttributeId id : op.model().attributes_of(op.model().nodes[op.node_id()])) {
+    const std::string_view name = op.model().attributes[id].name;
+    const auto place = std::ranges::find(value_attributes, name) - std::begin(value_attributes);
+    if (place == std::ssize(value_attributes) || !op.has(name)) continue;
+    op.check_by_specification(place == 0 || op.opset() >= (place == 1 ? 11 : 12), "its attribute needs a later opset");
+    if (given++ == 0) op.output(0).set(op.attribute_tensor(name).value());
   }
-  op.check(given == 1, "it must have exactly one attribute that gives the value");
+  op.check(given == 1 || (given > 1 && !op.by_specification()),
+           "it must have exactly one attribute that gives the value");
 }
 
 void constant_of_shape(Context& op) {
   const Input value = op.attribute_tensor("value");
   op.output(0).set_dtype(value ? value.dtype() : DataType::float32);
-  op.output(0).set_shape(op.input(0).sizes());
+  if (op.input(0).has_rank()) op.input(0).dims_at_least(1);
+  op.output(0).set_shape(op.input(0).flat_sizes());
   op.output(0).set_uniform(value ? value.element() : real_constant(op, 0));
 }
 
@@ -80,14 +87,12 @@ void eye_like(Context& op) { op.output(0).set_shape(op.input(0).dims(2)); }
 void random_tensor(Context& op) { op.output(0).set_shape(op.sizes("shape")); }
 
 void multinomial(Context& op) {
-  const auto [batch, classes] = op.input(0).dims<2>();
+  const auto [batch, classes] = first_dims<2>(op, op.input(0));
   op.output(0).set_shape({batch, op.positive("sample_size")});
 }
 
 constexpr Row creation_rows[] = {
-    {"Constant", 1, 10, "-> _", "value:tensor", constant_node},
-    {"Constant", 11, 11, "-> _", "value:tensor sparse_value:sparse_tensor", constant_node},
-    {"Constant", 12, latest, "-> _",
+    {"Constant", 1, latest, "-> _",
      "value:tensor sparse_value:sparse_tensor value_int:int value_ints:ints value_float:float value_floats:floats "
      "value_string:string value_strings:strings",
      constant_node},

@@ -188,6 +188,7 @@ void clip(Context& op) {
 }
 
 void prelu(Context& op) {
+  if (!op.by_specification()) return broadcast_only(op);
   op.output(0).set_shape_of(op.input(0));
   op.require_broadcasts_to(op.input(1).dims(), op.input(0).dims(), "the slope");
 }

@@ -101,6 +101,20 @@ bool append_tuple(const Table& tuples, Integers outer, int64_t length, const Dim
   return true;
 }
 
+// ONNX Runtime deals the tuples out evenly among the data's batches: six tuples over two batches give each three.
+// Returns whether each tuple reads the batch of its own index.
+bool require_batches(Context& op, const Dims& data, const Dims& indices, int64_t batch, const Dims& shape) {
+  bool are_equal = true;
+  for (int64_t axis = 0; axis < batch; ++axis) are_equal = are_equal && op.proves(equal(indices[axis], data[axis]));
+  const Expr batches = op.product(data.slice(0, batch));
+  if (are_equal || batches.is(1)) return true;
+  const Relation is_empty = equal(op.product(shape), 0);
+  op.require({is_empty, at_least(batches, 1)}, "the data has no batch for the indices");
+  op.require({is_empty, equal(mod(op.product(indices.slice(0, -1)), max(batches, 1)), 0)},
+             "the index tuples must divide among the batch dims of the data");
+  return false;
+}
+
 }  // namespace
 
 void gather_nd(Context& op) {
@@ -111,11 +125,13 @@ void gather_nd(Context& op) {
   const int64_t batch = op.check(fits, "batch_dims must be below both inputs' ranks") ? given : 0;
   const int64_t length = tuple_length(op, indices, data.size() - batch);
   if (length == 1) require_indices(op, op.input(1), data[batch]);
-  const Dims leading = op.merge(indices.slice(0, batch), data.slice(0, batch), "the batch dims");
+  const Dims leading = op.by_specification() ? op.merge(indices.slice(0, batch), data.slice(0, batch), "the batch dims")
+                                             : indices.slice(0, batch);
   const Dims shape = leading + indices.slice(batch, -1) + data.slice(batch + length);
+  const bool is_aligned = op.by_specification() || require_batches(op, data, indices, batch, shape);
   op.output(0).set_shape(shape);
 
-  if (!can_gather(op)) return;
+  if (!can_gather(op) || !is_aligned) return;
   const Table table(op.input(0));
   const Table tuples(op.input(1));
   compute_elements(op, op.output(0), shape, [&](const Integers& at) {
@@ -193,6 +209,7 @@ void one_hot(Context& op) {
   Dims shape = op.input(0).dims();
   const int64_t axis = op.axis(op.integer("axis"), shape.size() + 1);
   shape.insert(axis, cast(op, op.input(1).element(), op.input(1).dtype(), DataType::int64).integer);
+  op.runtime_needs({unequal(shape[axis], 0)}, "a depth of 0");
   op.merge(op.input(2).count(), 2, "the number of values and 2");
   op.output(0).set_shape(shape);
 }

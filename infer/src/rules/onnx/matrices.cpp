@@ -15,7 +15,9 @@ Dims matrix_product(Context& op, const Dims& a, const Dims& b) {
 }
 
 Dims general_product(Context& op, const Input& a, const Input& b, const Input& bias) {
-  Dims left = a.dims(2);
+  // To ONNX Runtime, a vector is one row.
+  const bool is_row = !op.by_specification() && a.type().dims.size() == 1;
+  Dims left = is_row ? op.dims({1, a.dim(0)}) : a.dims(2);
   Dims right = b.dims(2);
   if (op.flag("transA")) std::swap(left[0], left[1]);
   if (op.flag("transB")) std::swap(right[0], right[1]);
@@ -60,7 +62,7 @@ EinsumTerm parse_term(Context& op, std::string_view text) {
     } else if (starts_with(text, "...") && term.ellipsis < 0) {
       term.ellipsis = term.labels.size();
       text.remove_prefix(2);
-    } else if (c != ' ') {
+    } else {
       op.fail() << "the equation holds an unexpected '" << c << '\'';
     }
   }
@@ -93,7 +95,11 @@ void bind_term(Context& op, const EinsumTerm& term, const Input& input, EinsumAx
 }
 
 void einsum(Context& op) {
-  const std::string_view equation = op.string("equation");
+  Text unspaced(op.arena());
+  for (const char c : op.string("equation")) {
+    if (c != ' ') unspaced << c;
+  }
+  const std::string_view equation = unspaced.view();
   const size_t arrow = equation.find("->");
   std::string_view operands = slice(equation, 0, arrow);
   EinsumAxes axes{op.repeat(Expr(), EinsumAxes::label_count), op.list<int64_t>(), op.dims()};

@@ -10,6 +10,7 @@ void layer_normalization(Context& op) {
   const Dims dims = op.input(0).dims();
   const int64_t axis = op.input(0).axis(op.integer("axis"));
   const Expr normalized = op.product(dims.slice(axis));
+  op.runtime_needs({at_least(normalized, 1)}, "to normalise over no elements");
   for (int64_t i = 1; i < op.input_count(); ++i) {
     // Some runtimes also take a parameter of any shape that has one element for each normalised one.
     const Input parameter = op.input(i);
@@ -40,9 +41,15 @@ void classification_loss(Context& op) {
   if (reduces) op.output(0).set_shape(op.dims());
   op.output(1).set_shape_of(scores);
   Dims dims = scores.has_rank() ? scores.dims_at_least(2) : scores.dims(labels.rank() + 1);
-  if (op.input(2)) op.merge(op.input(2).dims<1>()[0], dims[1], "the weights' length and the number of classes");
+  const Expr weights = op.input(2) ? op.input(2).dims<1>()[0] : Expr();
+  if (op.by_specification()) op.merge(weights, dims[1], "the weights' length and the number of classes");
   dims.erase(1);
-  dims = op.merge(dims, labels.dims(dims.size()), "the scores' dims and the labels'");
+  const Dims labelled = labels.dims(dims.size());
+  // ONNX Runtime gathers a score and a weight for each label, so there may be others to spare.
+  for (int64_t axis = 0; axis < dims.size() && !op.by_specification(); ++axis) {
+    op.require_at_most(labelled[axis], dims[axis], "a dim of the labels");
+  }
+  dims = op.by_specification() ? op.merge(dims, labelled, "the scores' dims and the labels'") : labelled;
   if (!reduces) op.output(0).set_shape(dims);
 }
 
@@ -88,7 +95,13 @@ void group_normalization(Context& op) {
   const Expr channels = op.input(0).dim(1);
   op.divide_exactly(channels, op.positive("num_groups"), "the number of channels");
   // The first version has parameters for each group, but some exporters gave it the later ones.
-  if (op.opset() >= 21) require_parameters(op, op.dims({channels}));
+  if (op.opset() < 21) return;
+  if (op.by_specification()) return require_parameters(op, op.dims({channels}));
+  for (const int64_t index : {1, 2}) {
+    const Expr count = op.input(index).count();
+    op.require({equal(count, channels), equal(count, 1)},
+               "the scale and the bias need one element, or one for each channel");
+  }
 }
 
 void dynamic_quantization(Context& op) {

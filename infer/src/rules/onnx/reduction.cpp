@@ -5,14 +5,17 @@
 namespace symshape::detail {
 namespace {
 
+// ONNX Runtime hands a scalar on without a look at the axes.
+bool ignores_axes(Context& op) { return !op.by_specification() && op.input(0).has_rank() && op.input(0).rank() == 0; }
+
 // Sets the output's shape, and returns the reduced axes.
 Integers reduce_shape(Context& op) {
   const Input data = op.input(0);
   const Input given = op.argument("axes", 1);
-  const bool keeps_dims = op.flag("keepdims");
-  const bool has_axes = given && !given.count().is(0);
+  const bool keeps_dims = op.flag_of_one("keepdims");
+  const bool has_axes = given && !given.count().is(0) && !ignores_axes(op);
   Integers axes = op.list<int64_t>();
-  if (!has_axes && op.flag("noop_with_empty_axes")) {
+  if (!has_axes && op.flag_of_one("noop_with_empty_axes")) {
     op.output(0).set_shape_of(data);
     return axes;
   }
@@ -80,7 +83,7 @@ void reduce_with(Context& op) {
 void arg_extreme(Context& op) {
   const Dims dims = op.input(0).dims();
   Integers axes = op.list<int64_t>();
-  axes.push_back(op.axis(op.integer("axis"), dims.size()));
+  if (!ignores_axes(op)) axes.push_back(op.axis(op.integer("axis"), dims.size()));
   op.output(0).set_shape(reduced(op, dims, axes));
 }
 
@@ -89,7 +92,7 @@ void accumulate(Context& op, Binary kind) {
   op.output(0).set_shape_of(data);
   const int64_t axis = data.axis(op.input(1).integer());
   if (!is_integer(data.dtype())) return;
-  const bool is_exclusive = op.flag("exclusive");
+  const bool is_exclusive = op.flag_of_one("exclusive");
   if (!data.has_elements()) {
     // Summing ones is how exporters number positions.
     if (kind != Binary::add || !data.uniform().integer.is(1) || bits_of(data.dtype()) < 32) return;
@@ -98,7 +101,7 @@ void accumulate(Context& op, Binary kind) {
   }
   const Table table(data);
   const int64_t length = data.dim(axis).constant().value_or(0);
-  const int64_t step = op.flag("reverse") ? 1 : -1;
+  const int64_t step = op.flag_of_one("reverse") ? 1 : -1;
   compute_elements(op, op.output(0), data.dims(), [&](Integers at) {
     Element result{op.constant(kind == Binary::multiply)};
     for (at[axis] += is_exclusive ? step : 0; at[axis] >= 0 && at[axis] < length; at[axis] += step) {

@@ -67,7 +67,7 @@ void reshape(Context& op) {
   for (int64_t axis = 0; axis < target.size(); ++axis) {
     if (axis == wildcard) continue;
     if (wildcard >= 0) op.require_at_least(target[axis], 0, "a size beside -1 in the shape");
-    if (!op.flag("allowzero")) target[axis] = copy_if_zero(op, target[axis], axis);
+    if (!op.flag_of_one("allowzero")) target[axis] = copy_if_zero(op, target[axis], axis);
   }
 
   if (wildcard >= 0) {
@@ -164,7 +164,7 @@ void repeat_into(Context& op, const Dims& shape) {
 }
 
 void expand(Context& op) {
-  const Dims target = op.input(1).sizes();
+  const Dims target = op.input(1).flat_sizes();
   for (const Expr size : target) op.require_at_least(size, 0, "a size in the shape");
   repeat_into(op, op.broadcast(op.input(0).dims(), target));
 }

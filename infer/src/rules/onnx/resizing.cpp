@@ -1,4 +1,7 @@
 // Operators that pad, crop, scale or sample images.
+#include <cmath>
+
+#include "context/float_constants.hpp"
 #include "context/reals.hpp"
 #include "rules/common.hpp"
 
@@ -35,16 +38,34 @@ void pad_contents(Context& op, const Dims& shape, const Dims& before) {
   });
 }
 
+// Every mode but `constant` copies from what negative pads leave of the axis, and ONNX Runtime reflects only once.
+void note_short_source(Context& op, int64_t axis, Expr before, Expr after) {
+  const std::string_view mode = op.string("mode");
+  if (mode == "constant" || !op.input(0).has_rank()) return;
+  Dims others = op.input(0).dims();
+  const Expr left = others[axis] + min(before, 0) + min(after, 0);
+  const Expr added = max(before, after);
+  others.erase(axis);
+  op.runtime_needs(
+      {at_most(added, 0), greater(left, mode == "reflect" ? added : op.constant(0)), equal(op.product(others), 0)},
+      mode == "reflect" ? "to reflect by the length of the axis or more" : "to pad an empty axis from itself");
+}
+
 }  // namespace
 
 void pad_by(Context& op, const Dims& amounts) {
   const Input given_axes = op.input(3);
   Dims shape = given_axes || op.input(0).has_rank() ? op.input(0).dims() : op.input(0).dims(amounts.size() / 2);
-  const Integers axes = given_axes ? op.axes(given_axes.integers(), shape.size()) : all_axes(op, shape.size());
+  Integers axes = given_axes ? given_axes.integers() : all_axes(op, shape.size());
+  if (op.by_specification()) op.axes(axes, shape.size());
+  for (int64_t& axis : axes) axis = op.axis(axis, shape.size());
   if (amounts.size() != 2 * axes.size())
     op.fail() << "there are " << amounts.size() << " pads for " << axes.size() << " axes";
   Dims before = op.repeat(0, shape.size());
   for (int64_t i = 0; i < axes.size(); ++i) {
+    // Where an axis is given twice, ONNX Runtime takes the last.
+    if (given_axes && axes.slice(i + 1).contains(axes[i])) continue;
+    note_short_source(op, axes[i], amounts[i], amounts[axes.size() + i]);
     before[axes[i]] = amounts[i];
     shape[axes[i]] = shape[axes[i]] + amounts[i] + amounts[axes.size() + i];
   }
@@ -56,14 +77,17 @@ namespace {
 
 void pad(Context& op) {
   if (op.input(0).has_rank()) op.output(0).set_rank(op.input(0).rank());
-  pad_by(op, op.argument(op.opset() == 1 ? "paddings" : "pads", 1).sizes());
+  const Input pads = op.argument(op.opset() == 1 ? "paddings" : "pads", 1);
+  const bool is_row = pads.type().dims.size() == 2 && op.proves(equal(pads.dim(0), 1));
+  pad_by(op, is_row ? pads.flat_sizes() : pads.sizes());
 }
 
 void center_crop_pad(Context& op) {
   Dims shape = op.input(0).dims();
   op.output(0).set_rank(shape.size());
   const Integers axes = listed_axes(op, shape.size());
-  const Dims sizes = op.input(1).sizes();
+  Dims sizes = op.input(1).count().is(1) ? op.input(1).flat_sizes() : op.input(1).sizes();
+  if (sizes.size() == 1 && !op.by_specification()) sizes = op.repeat(sizes[0], axes.size());
   op.check(sizes.size() == axes.size(), "the shape must have a size for each axis");
   for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];
   op.output(0).set_shape(shape);
@@ -75,31 +99,70 @@ void scale_axes(Context& op, Dims& shape, const Integers& axes, const Input& giv
   for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = scaled_size(op, shape[axes[i]], scales[i]);
 }
 
-// All axes take the least or the greatest of their ratios, and round half up. Rounding keeps the order of the ratios.
+// One axis's new size over its old one.
+struct AspectRatio {
+  Expr above;
+  Expr below;
+};
+
+// ONNX Runtime also resizes an empty axis to 0, and counts that ratio as 1.
+AspectRatio aspect_ratio(Context& op, Expr old_size, Expr size) {
+  op.require_by_specification({at_least(old_size, 1)}, "a resized dim must be at least 1");
+  op.require({at_least(old_size, 1), equal(size, 0)}, "an empty axis cannot be resized");
+  if (size.known() && size == old_size) return {op.constant(1), op.constant(1)};
+  const Expr is_empty = op.algebra().indicator(at_most(old_size, 0));
+  return {size + is_empty, old_size + is_empty};
+}
+
+// Runtimes multiply by the ratio in float32 and round half up, so that 105 * (224 / 192), which is 122.5, gives 122.
+// The exact quotient rounds alike unless it is such a tie, or too large for float32 to tell it from one.
+Expr scaled_by_ratio(Context& op, Expr size, AspectRatio ratio) {
+  if (ratio.above.known() && ratio.above == ratio.below) return size;
+  const auto real = [](Expr whole) {
+    return round_to(DataType::float32, static_cast<double>(whole.constant().value_or(0)));
+  };
+  const bool is_fixed = ratio.above.constant() && ratio.below.constant() > 0;
+  const double scale = is_fixed ? round_to(DataType::float32, real(ratio.above) / real(ratio.below)) : 0;
+  if (is_fixed && size.constant())
+    return truncate_real(op, {std::round(round_to(DataType::float32, scale * real(size)))});
+
+  const Expr doubled = 2 * size * ratio.above + ratio.below;
+  op.assume(Assumption::Kind::exact_float, less(size * ratio.above, int64_t{1} << 22));
+  if (!is_fixed || scale * real(ratio.below) != real(ratio.above))
+    op.assume(Assumption::Kind::exact_float, at_least(mod(doubled, 2 * ratio.below), 1));
+  return floor_div(doubled, 2 * ratio.below);
+}
+
+// All axes take the least or the greatest of their ratios. Rounding keeps the order of the ratios.
 Dims keep_aspect(Context& op, const Dims& old_sizes, const Dims& sizes, bool takes_least) {
-  for (const Expr size : old_sizes) op.require_at_least(size, 1, "a resized dim");
   Dims result = sizes;
-  for (int64_t i = 0; i < sizes.size(); ++i) {
-    for (int64_t j = 0; j < sizes.size(); ++j) {
-      const Expr scaled = floor_div(2 * old_sizes[i] * sizes[j] + old_sizes[j], 2 * old_sizes[j]);
-      if (j != i) result[i] = takes_least ? min(result[i], scaled) : max(result[i], scaled);
+  for (int64_t j = 0; j < sizes.size(); ++j) {
+    const AspectRatio ratio = aspect_ratio(op, old_sizes[j], sizes[j]);
+    for (int64_t i = 0; i < sizes.size(); ++i) {
+      if (i == j) continue;
+      const Expr scaled = scaled_by_ratio(op, old_sizes[i], ratio);
+      result[i] = takes_least ? min(result[i], scaled) : max(result[i], scaled);
     }
   }
   return result;
 }
 
 void size_axes(Context& op, Dims& shape, const Integers& axes, const Input& given) {
-  Dims sizes = given.sizes();
+  Dims sizes = given.flat_sizes();
   op.check(sizes.size() == axes.size(), "there must be a size for each axis");
   constexpr std::string_view policy_name = "keep_aspect_ratio_policy";
   const int64_t policy = op.has(policy_name) ? op.choice(policy_name, {"stretch", "not_larger", "not_smaller"}) : 0;
   Dims old_sizes = op.dims();
   for (const int64_t axis : axes) old_sizes.push_back(shape[axis]);
+  for (int64_t i = 0; i < axes.size(); ++i) {
+    op.runtime_needs({at_least(old_sizes[i], 1), equal(sizes[i], 0)}, "to resize an empty axis");
+    if (policy != 2) op.runtime_needs({at_least(sizes[i], 1), equal(old_sizes[i], 0)}, "to resize an axis to 0");
+  }
   if (policy != 0 && op.usable()) sizes = keep_aspect(op, old_sizes, sizes, policy == 1);
   for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];
 }
 
-// The specification multiplies by the region's share, and runtimes do not. They agree only where it is the whole axis.
+// The specification also multiplies by the region's share, and does not say how that rounds.
 void forget_cropped_axes(Context& op, Dims& shape, const Integers& axes) {
   const Elements region = op.input(1).is_small() ? op.input(1).elements() : op.list<Element>();
   const auto is_at = [&](int64_t i, int64_t value) {
@@ -107,7 +170,7 @@ void forget_cropped_axes(Context& op, Dims& shape, const Integers& axes) {
   };
   for (int64_t i = 0; i < axes.size(); ++i) {
     if (is_at(i, 0) && is_at(axes.size() + i, 1)) continue;
-    op.blame(Reason::undecided, "runtimes and the specification differ on scales with a region of interest");
+    op.blame(Reason::undecided, "the specification scales a region of interest, and no runtime does");
     shape[axes[i]] = {};
   }
 }
@@ -124,7 +187,7 @@ void resize(Context& op) {
   op.output(0).set_rank(shape.size());
   const Integers axes = listed_axes(op, shape.size());
   has_sizes ? size_axes(op, shape, axes, sizes) : scale_axes(op, shape, axes, scales);
-  if (!has_sizes && op.string("coordinate_transformation_mode") == "tf_crop_and_resize")
+  if (op.by_specification() && !has_sizes && op.string("coordinate_transformation_mode") == "tf_crop_and_resize")
     forget_cropped_axes(op, shape, axes);
   op.output(0).set_shape(shape);
 }
@@ -156,16 +219,17 @@ void affine_grid(Context& op) {
 void max_roi_pool(Context& op) {
   const Dims pooled = op.sizes("pooled_shape", 1);
   op.check(pooled.size() == 2, "attribute 'pooled_shape' must have 2 values");
-  const auto [regions, columns] = op.input(1).dims<2>();
+  const auto [regions, columns] = first_dims<2>(op, op.input(1));
   op.merge(columns, 5, "the regions' last dim and 5");
-  op.output(0).set_shape(op.dims({regions, op.input(0).dims<4>()[1]}) + pooled);
+  op.output(0).set_shape(op.dims({regions, first_dims<4>(op, op.input(0))[1]}) + pooled);
 }
 
 void roi_align(Context& op) {
   const auto [regions, corners] = op.input(1).dims<2>();
   op.merge(corners, 4, "the regions' last dim and 4");
   op.output(0).set_shape({op.merge(regions, op.input(2).dims<1>()[0], "the numbers of regions and batch indices"),
-                          op.input(0).dims<4>()[1], op.positive("output_height"), op.positive("output_width")});
+                          first_dims<4>(op, op.input(0))[1], op.positive("output_height"),
+                          op.positive("output_width")});
 }
 
 constexpr const char* transformation = "coordinate_transformation_mode='half_pixel'";

@@ -27,8 +27,8 @@ void non_zero(Context& op) {
   const Input input = op.input(0);
   const Output output = op.output(0);
   const Expr count = count_true(op, input, {});
-  // For a scalar the specification says 0 rows, and runtimes give 1.
-  const Expr rank = !input.has_rank() ? Expr() : input.rank() == 0 ? op.opaque(0, 1) : op.constant(input.rank());
+  // For a scalar the specification says 0 rows, and ONNX Runtime gives 1.
+  const Expr rank = input.has_rank() ? max(op.constant(input.rank()), op.by_specification() ? 0 : 1) : Expr();
   const Dims shape = op.dims({rank, count});
   output.set_shape(shape);
   if (!output.is_small() || !input.has_elements()) {
@@ -50,7 +50,7 @@ void non_zero(Context& op) {
 void compress(Context& op) {
   const Input data = op.input(0);
   const Input condition = op.input(1);
-  condition.dims<1>();
+  if (op.by_specification()) condition.dims<1>();
   Dims shape = op.has("axis") ? data.dims() : op.dims({data.count()});
   const int64_t axis = op.axis(op.integer("axis", 0), shape.size());
   shape[axis] =

@@ -6,25 +6,33 @@ namespace {
 
 Expr one_sided_bins(Expr length) { return floor_div(length, 2) + 1; }
 
+// Unknown if it is an input that is not a constant.
+std::optional<int64_t> transformed_axis(Context& op) {
+  if (!op.input(2)) return op.opset() < 20 ? op.integer("axis") : -2;
+  return op.input(2).has_integers() ? std::optional(op.input(2).integer()) : std::nullopt;
+}
+
 void fourier_transform(Context& op) {
   Dims dims = op.input(0).dims_at_least(2);
+  std::optional<int64_t> given = transformed_axis(op);
+  if (dims.size() == 2 && !op.by_specification() && given != 0 && given != -2) {
+    // ONNX Runtime transforms each row of a matrix as a real signal.
+    if (!given) op.give_up(Reason::contents, "the rank of a matrix's transform depends on its axis");
+    given = op.axis(given.value_or(1), 2);
+    dims.push_back(op.constant(1));
+  }
   op.require({equal(dims[-1], 1), equal(dims[-1], 2)}, "the last dim must be 1 for real numbers or 2 for complex ones");
   const bool one_sided = op.flag("onesided");
   const bool to_real = one_sided && op.flag("inverse");
   dims[-1] = op.constant(to_real ? 1 : 2);
   const Input length_input = op.input(1);
-  const Input axis_input = op.input(2);
-  if (axis_input && dims.size() > 2 && !axis_input.has_integers()) {
+  if (!given && dims.size() > 2) {
     const bool keeps_sizes = !one_sided && !length_input;
     op.output(0).set_shape(keeps_sizes ? dims : op.repeat(Expr(), dims.size() - 1) + dims.slice(-1));
     return;
   }
 
-  const bool is_given = axis_input.has_integers();
-  const int64_t axis = op.axis(is_given          ? axis_input.integer()
-                               : op.opset() < 20 ? op.integer("axis")
-                                                 : -2,
-                               dims.size());
+  const int64_t axis = op.axis(given.value_or(-2), dims.size());
   op.check(axis < dims.size() - 1, "the last axis cannot be transformed");
   const Expr length = length_input ? length_input.scalar() : to_real ? (dims[axis] - 1) * 2 : dims[axis];
   dims[axis] = one_sided && !to_real ? one_sided_bins(length) : length;
@@ -35,7 +43,7 @@ void short_time_fourier_transform(Context& op) {
   // Exporters leave out the last axis of a real signal, and runtimes accept that.
   const Dims dims = op.input(0).dims(op.input(0).type().dims.size() == 2 ? 2 : 3);
   const Expr step = op.input(1).scalar();
-  const Expr window = op.input(2) ? op.input(2).dims<1>()[0] : Expr();
+  const Expr window = op.input(2) ? first_dims<1>(op, op.input(2))[0] : Expr();
   Expr frame = op.input(2) ? window : dims[1];
   if (op.input(3)) frame = op.merge(op.input(3).scalar(), window, "frame_length and the window's length");
   op.require_at_least(step, 1, "frame_step");
@@ -57,6 +65,7 @@ Dims texts_of(Context& op) {
 void string_normalizer(Context& op) {
   Dims dims = texts_of(op);
   if (dims.size() == 2) dims[0] = op.merge(dims[0], 1, "the number of rows and 1");
+  op.runtime_needs({at_least(dims[-1], 1)}, "an input without strings");
   const AttributeRecord* stopwords = op.find_attribute("stopwords");
   // If no string is left, an empty one stands in.
   const Expr most = max(dims[-1], 1);
@@ -75,7 +84,9 @@ void string_split(Context& op) {
 }
 
 void tf_idf(Context& op) {
-  Dims dims = texts_of(op);
+  const bool is_one_token = !op.by_specification() && op.input(0).rank() == 0;
+  Dims dims = is_one_token ? op.dims({1}) : texts_of(op);
+  if (dims.size() == 2) op.runtime_needs({at_least(dims[0], 1)}, "an empty batch");
   int64_t last = -1;
   for (const int64_t index : op.integers("ngram_indexes")) last = index > last ? index : last;
   dims[-1] = op.constant(last) + 1;

@@ -42,6 +42,12 @@ void require_features(Context& op, Expr features, std::string_view attribute, in
   if (rows > 0) op.merge(features * rows, item_count(op, attribute), "the numbers of weights needed and given");
 }
 
+// ONNX Runtime overlooks spare ones.
+void require_coefficients(Context& op, Expr features, int64_t rows) {
+  if (op.by_specification()) return require_features(op, features, "coefficients", rows);
+  op.require_at_most(features * rows, item_count(op, "coefficients"), "the number of weights needed");
+}
+
 void require_tested_features(Context& op, Expr features) {
   if (!op.has("nodes_featureids")) return;
   // A leaf tests nothing, whatever its entry says.
@@ -66,10 +72,12 @@ void set_classes(Context& op, Expr samples, DataType label, int64_t scores) {
 
 void linear_classifier(Context& op) {
   const Labels labels = labels_of(op, "classlabels_ints", "classlabels_strings");
-  const Samples samples = samples_of(op, op.input(0));
+  const Input input = op.input(0);
+  const bool has_spare_axes = !op.by_specification() && input.type().dims.size() > 2;
+  const Samples samples = has_spare_axes ? Samples{input.dim(0), input.dim(1)} : samples_of(op, input);
   op.attribute("coefficients", AttributeKind::reals);
   const int64_t planes = item_count(op, "intercepts");
-  require_features(op, samples.features, "coefficients", planes);
+  require_coefficients(op, samples.features, planes);
   // One plane between two classes gives a score for each.
   set_classes(op, samples.count, labels.dtype,
               planes == 0 || (planes == 1 && labels.count == 2) ? labels.count : planes);
@@ -78,7 +86,7 @@ void linear_classifier(Context& op) {
 void linear_regressor(Context& op) {
   const Samples samples = samples_of(op, op.input(0));
   const int64_t targets = op.positive("targets");
-  if (op.has("coefficients")) require_features(op, samples.features, "coefficients", targets);
+  if (op.has("coefficients")) require_coefficients(op, samples.features, targets);
   op.output(0).set_shape({samples.count, targets});
 }
 
@@ -120,6 +128,7 @@ void array_feature_extractor(Context& op) {
   Dims dims = op.input(0).dims_at_least(1);
   const Input indices = op.input(1);
   op.require({equal(indices.count(), 0), less(indices.extent().high, dims[-1])}, "an index is past the last feature");
+  op.runtime_needs({at_least(indices.count(), 1)}, "an empty list of indices");
   dims[-1] = indices.count();
   op.output(0).set_shape(dims.size() == 1 ? op.dims({1}) + dims : dims);
 }
@@ -131,8 +140,10 @@ void feature_vectorizer(Context& op) {
   Expr total = op.constant(0);
   for (int64_t i = 0; i < widths.size(); ++i) {
     const Input input = op.input(i);
-    if (input.has_rank())
-      rows = op.merge(rows, input.rank() == 1 ? op.constant(1) : input.dim(0), "the numbers of rows");
+    const Expr own = input.type().dims.size() == 1 ? op.constant(1) : input.dim(0);
+    // ONNX Runtime gives the first input's number of rows, and fills up the others with zeros.
+    if (i == 0 || op.by_specification()) rows = op.merge(rows, own, "the numbers of rows");
+    op.require_at_most(own, rows, "the number of a later input's rows");
     total = total + widths[i];
   }
   op.output(0).set_shape({rows, total});

@@ -1,5 +1,5 @@
 // ONNX Runtime's operators.
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 namespace symshape::test {
 
@@ -203,6 +203,56 @@ TEST_CASE("ONNX Runtime's additions to the default domain") {
                    "float[b, k, 8, 32] v, int64[4, 2] s, int64[4] i, float[b, q, 8, 4, 4, 2] l, float[b, q, 8, 4, 4] a",
                    "y = MultiScaleDeformableAttnTRT(v, s, i, l, a)") == "float[b, q, 8, 32]");
   check_error(9, "float[n, 3, h, w] x", "y = Crop<border = [1, 2]>(x)", "must have 4");
+}
+
+TEST_CASE("a cache has the value's head size, and keeps its length if the used part is given") {
+  const char* wide = "y, z = com.microsoft.Attention<num_heads = 2, qkv_hidden_sizes = [8, 8, 12]>";
+  const char* projected = "float[b, s, 7] x, float[7, 28] k, float[28] c, float[2, b, 2, p, 6] past";
+  CHECK(outputs_of(17, projected, wide + std::string("(x, k, c)")) == "float[b, s, 12]; float[2, b, 2, s, 6]");
+  check_error(17, projected, wide + std::string("(x, k, c, , past)"), "cached keys and values");
+  CHECK(outputs_of(17, "float[b, s, 8] q, float[b, 2, room, 4] p, int32[1] used",
+                   "y, z = com.microsoft.MultiHeadAttention<num_heads = 2>(q, q, q, , , , p, p, used)") ==
+        "float[b, s, 8]; float[b, 2, room, 4]");
+}
+
+TEST_CASE("a carried state follows its window, dilation and layout") {
+  const auto state = [](const std::string& input, const std::string& attribute) {
+    return y_of(21, input + " x, float[8, 1, 4] k",
+                "z, y = com.microsoft.CausalConvWithState<" + attribute + ">(x, k)");
+  };
+  CHECK(state("float[b, 8, s]", "state_window = 0") == "float[b, 8, 3]");
+  CHECK(state("float[b, 8, s]", "state_window = 2") == "float[2, b, 8, 3]");
+  CHECK(state("float[b, 8, s]", "dilation = 3") == "float[b, 8, 9]");
+  CHECK(state("float[b, s, 2, 4]", "channels_last = 1") == "float[b, 3, 2, 4]");
+  CHECK(y_of(21, "float[b, s, 8] x, float[3, b, 2, 4, 4] p",
+             "z, y = com.microsoft.LinearAttention<q_num_heads = 2, kv_num_heads = 2, state_window = 3>(x, x, x, p)") ==
+        "float[3, b, 2, 4, 4]");
+}
+
+TEST_CASE("rotary positions are one offset, or one for each token") {
+  const char* node = "y = com.microsoft.RotaryEmbedding(x, p, c, c)";
+  const std::string inputs = "float[b, 4, s, 16] x, float[64, 8] c";
+  CHECK(y_of(17, inputs + ", int64[1, s] p", node) == "float[1, 4, s, 16]");
+  CHECK(graph_of(17, inputs + " | int64[1] p = {4}", node).requirements() == "s <= 60");
+  check_error(17, "float[2, 4, s, 16] x, float[64, 8] c, int64[1, s] p", node, "has 1 on axis 0, but must have 2");
+  check_error(17, inputs + ", int64[5] p", node, "must have 1");
+}
+
+TEST_CASE("ordered layers take their width from the weights") {
+  CHECK(y_of(21, "int8[n, 8] a, float s, int8[1, 8, 16] b", "y = com.microsoft.QOrderedMatMul(a, s, b, s, s)") ==
+        "int8[n, 16]");
+  check_error(21, "int8[n, 8] a, float s, int8[2, 8, 16] b", "y = com.microsoft.QOrderedMatMul(a, s, b, s, s)",
+              "the batch of B");
+  CHECK(y_of(21, "int8[b, 16, 64] x, float s, int8[64, 32] k, float[32] v",
+             "y = com.microsoft.QOrderedAttention<qkv_hidden_sizes = [32, 32, 32]>"
+             "(x, s, s, s, s, k, k, k, v, v, v, v, v, v, s, s, s)") == "int8[b, 16, 32]");
+}
+
+TEST_CASE("ONNX Runtime does not check the float16 constants of SkipLayerNormalization") {
+  const char* node = "y = com.microsoft.SkipLayerNormalization(x, x, g)";
+  check_only_runtime(17, "float16[b, s, 2] x | float16[3] g = {0, 0, 0}", node, "float16[b, s, 2]", "(gamma) has 3");
+  check_error(17, "float16[b, s, 2] x, float16[3] g", node, "(gamma) has 3");
+  check_error(17, "float[b, s, 2] x | float[3] g = {0, 0, 0}", node, "(gamma) has 3");
 }
 
 }  // namespace symshape::test

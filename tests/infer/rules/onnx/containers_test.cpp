@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 namespace symshape::test {
 namespace {
@@ -87,6 +87,29 @@ TEST_CASE("malformed nodes on containers") {
   check_error(18, "float[5] x | int64[2] parts = {1, 3}", "y = SplitToSequence(x, parts)", "the sum of the lengths");
   check_error(18, tensors, "y = Optional()", "'type' is required");
   check_error(18, tensors, "y = SequenceMap(x) <body = b(a) => (c) { c = Neg(a) }>", "must be a sequence");
+}
+
+TEST_CASE("ONNX Runtime obeys keepdims with a scalar split") {
+  const char* nodes = "s = SplitToSequence<keepdims = 0>(x, k) y = SequenceAt(s, at)";
+  const auto inputs = [](const std::string& rows, const std::string& split) {
+    return "float[" + rows + ", 4] x | int64 at = {0}, " + split;
+  };
+  CHECK(y_of(17, inputs("n", "int64 k = {1}"), nodes) == "float[4]");
+  CHECK(specified_y_of(17, inputs("n", "int64 k = {1}"), nodes) == "float[1, 4]");
+  CHECK(y_of(17, inputs("1", "int64 k = {2}"), nodes) == "float[4]");
+  CHECK(y_of(17, inputs("n", "int64 k = {2}"), nodes) == "float[...]");
+  CHECK(y_of(17, inputs("2", "int64[2] k = {1, 1}"), nodes) == "float[1, 4]");
+  const Inferred longer = graph_of(17, inputs("6", "int64 k = {2}"), nodes);
+  CHECK(longer["y"] == "float[2, 4]");
+  CHECK(contains(longer.warnings(), "ONNX Runtime refuses to drop an axis"));
+  check_only_runtime(17, inputs("3", "int64[0] k = {}"), nodes, "float[4]", "must not be empty");
+  check_only_runtime(17, inputs("3", "int64[1, 2] k = {2, 1}"), nodes, "float[2, 4]", "a scalar or a vector");
+}
+
+TEST_CASE("ONNX Runtime reads the first of several positions") {
+  const char* nodes = "s = SequenceConstruct(a, b) y = SequenceAt(s, at)";
+  check_only_runtime(17, "float[n] a, float[m] b | int64[2] at = {1, 9}", nodes, "float[m]", "must have 1");
+  check_error(17, "float[n] a, float[m] b, int64[0] at", nodes, "the number of positions");
 }
 
 }  // namespace symshape::test

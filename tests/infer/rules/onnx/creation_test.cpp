@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -56,9 +56,7 @@ TEST_CASE("an extent outside 0 to INT64_MAX is an error") {
 }
 
 TEST_CASE("a shape operand that is not 1-D is an error") {
-  check_error(17, "| int64[1,2] s = {2, 3}", "y = ConstantOfShape(s)", "has rank 2, but must have 1");
   check_error(17, "float[6] x | int64 s = {6}", "y = Reshape(x, s)", "input 1 (shape) has rank 0");
-  check_error(17, "float[1] x | int64[1,1] s = {6}", "y = Expand(x, s)", "has rank 2");
 }
 
 TEST_CASE("random tensors and EyeLike take their element type from an attribute") {
@@ -66,4 +64,16 @@ TEST_CASE("random tensors and EyeLike take their element type from an attribute"
   CHECK(y_of(17, "float[n, 3] x", "y = EyeLike<dtype=7>(x)") == "int64[n, 3]");
   CHECK(y_of(17, "float[n, 3] x", "y = Multinomial<sample_size=5>(x)") == "int32[n, 5]");
   check_error(17, "float[n] x", "y = EyeLike(x)", "must have 2");
+}
+
+TEST_CASE("ONNX Runtime takes a Constant's first attribute, at any opset") {
+  check_only_runtime(11, "", "y = Constant<value_ints = [1, 2]>()", "int64[2]", "a later opset");
+  check_only_runtime(17, "", "y = Constant<value_float = 1.0, value_ints = [1, 2]>()", "float[]", "exactly one");
+  check_only_runtime(17, "", "y = Constant<value_ints = [1, 2], value_float = 1.0>()", "int64[2]", "exactly one");
+}
+
+TEST_CASE("ONNX Runtime overlooks spare axes of a shape and of probabilities") {
+  check_only_runtime(17, "| int64[1, 2] s = {2, 3}", "y = ConstantOfShape(s)", "float[2, 3]", "has rank 2");
+  check_error(17, "| int64 s = {2}", "y = ConstantOfShape(s)", "has rank 0");
+  check_only_runtime(17, "float[n, 3, 2] x", "y = Multinomial(x)", "int32[n, 1]", "has rank 3");
 }

@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -123,4 +123,29 @@ TEST_CASE("an integer divisor must not be 0") {
   check_error(17, inputs, "y = Div(eight, zero)", "divisor must not be 0");
   CHECK(y_of(17, "int64[0] x | int64[1] zero = {0}", "y = Div(x, zero)") == "int64[0]");
   CHECK(y_of(17, "float[n] x | float[1] zero = {0}", "y = Div(x, zero)") == "float[n]");
+}
+
+TEST_CASE("ONNX Runtime broadcasts PRelu both ways") {
+  check_only_runtime(17, "float[n, 1] x, float[1, 1, 4] k", "y = PRelu(x, k)", "float[1, n, 4]", "the slope");
+}
+
+TEST_CASE("float16 arithmetic gives a size only where ONNX Runtime's float32 would give the same") {
+  // 14541 is 0.6. The quotient of 102 is 169.97, which float16 rounds to 170.
+  const char* divided =
+      "s = Shape(x) h = Cast<to=10>(s) q = Div(h, by) f = Floor(q) n = Cast<to=7>(f) y = ConstantOfShape(n)";
+  CHECK(y_of(21, "float[102] x | float16 by = {14541}", divided) == "float[constantofshape_0]");
+  CHECK(specified_y_of(21, "float[102] x | float16 by = {14541}", divided) == "float[170]");
+  CHECK(y_of(21, "float[100] x | float16 by = {14541}", divided) == "float[166]");
+
+  const char* cast = "s = Shape(x) h = Cast<to=10>(s) a = Abs(h) n = Cast<to=7>(a) y = ConstantOfShape(n)";
+  CHECK(y_of(21, "float[2049] x", cast) == "float[constantofshape_0]");
+  CHECK(specified_y_of(21, "float[2049] x", cast) == "float[2048]");
+  CHECK(y_of(21, "float[2050] x", cast) == "float[2050]");
+
+  // 10273 is a little under 1/31. In float16 31 times that is 1, and in float32 it is less.
+  const char* scaled =
+      "s = Shape(x) m = Min(s, most) h = Cast<to=10>(m) p = Mul(h, by) n = Cast<to=7>(p) y = ConstantOfShape(n)";
+  const char* bounded = "float[n] x | int64 most = {50}, float16 by = {10273}";
+  CHECK(y_of(21, bounded, scaled) == "float[constantofshape_0]");
+  CHECK(specified_y_of(21, bounded, scaled) == "float[min(n // 31, 1)]");
 }

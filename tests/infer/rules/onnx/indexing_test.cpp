@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -67,4 +67,28 @@ TEST_CASE("Unique and NonMaxSuppression") {
 TEST_CASE("no index lies on an empty axis") {
   check_error(17, "float[0] x, int64[n] i", "y = Gather(x, i)", "an empty axis has no indices");
   CHECK(y_of(17, "float[0] x, int64[0] i", "y = Gather(x, i)") == "float[0]");
+}
+
+TEST_CASE("ONNX Runtime deals GatherND's tuples out among the batches") {
+  const char* node = "y = GatherND<batch_dims = 1>(x, at)";
+  CHECK(y_of(17, "float[1, 3, 4] x, int64[n, 1] at", node) == "float[n, 4]");
+  CHECK(specified_y_of(17, "float[1, 3, 4] x, int64[n, 1] at", node) == "float[1, 4]");
+  CHECK(graph_of(17, "float[2, 3, 4] x, int64[n, 1] at", node).requirements() == "n % 2 == 0");
+  CHECK(graph_of(17, "float[n, 3, 4] x, int64[n, k, 1] at", node).requirements() == "");
+  check_only_runtime(17, "float[2, 3, 4] x, int64[3, 2, 1] at", node, "float[3, 2, 4]", "the batch dims");
+  check_only_runtime(17, "float[2, 3, 0] x, int64[3, 1] at", node, "float[3, 0]", "the batch dims");
+  check_error(17, "float[2, 3, 4] x, int64[3, 1] at", node, "must divide");
+  const char* as_shape = "s = GatherND<batch_dims = 1>(x, at) y = ConstantOfShape(s)";
+  CHECK(y_of(17, "| int64[1, 2] x = {5, 6}, int64[2, 1] at = {1, 0}", as_shape) == "float[6, 5]");
+  CHECK(
+      contains(y_of(17, "| int64[2, 1] x = {5, 6}, int64[4, 1] at = {0, 0, 0, 0}", as_shape), "[constantofshape_0, "));
+}
+
+TEST_CASE("selections where ONNX Runtime departs from the specification") {
+  check_only_runtime(17, "float[n, 2] x | bool[2, 1] c = {1, 0}", "y = Compress<axis = 1>(x, c)", "float[n, 1]",
+                     "has rank 2");
+  CHECK(y_of(17, "| float x = {2}", "y = NonZero(x)") == "int64[1, 1]");
+  CHECK(specified_y_of(17, "| float x = {2}", "y = NonZero(x)") == "int64[0, 1]");
+  CHECK(contains(graph_of(17, "int64[n] x, float[2] v | int64 d = {0}", "y = OneHot(x, d, v)").warnings(),
+                 "a depth of 0"));
 }

@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -35,4 +35,15 @@ TEST_CASE("Einsum") {
   check_error(17, "float[2] p, float[2] q", einsum("i->i"), "one term for each input");
   check_error(17, "float[2] p, float[2] q", einsum("i,i->j"), "in no input");
   check_error(17, "float[2, 3] p, float[2] q", einsum("ii,i"), "diagonal");
+}
+
+TEST_CASE("to ONNX Runtime, Gemm's vector is one row") {
+  check_only_runtime(17, "float[4] a, float[4, n] b", "y = Gemm(a, b)", "float[1, n]", "has rank 1");
+  check_only_runtime(17, "float[4] a, float[1, n] b", "y = Gemm<transA = 1>(a, b)", "float[4, n]", "has rank 1");
+}
+
+TEST_CASE("spaces mean nothing anywhere in an equation") {
+  const char* node = R"(y = Einsum<equation = ". . .i j - > j ...i">(x))";
+  CHECK(y_of(17, "float[b, n, m] x", node) == "float[m, b, n]");
+  CHECK(specified_y_of(17, "float[b, n, m] x", node) == "float[m, b, n]");
 }

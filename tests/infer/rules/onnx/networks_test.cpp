@@ -1,5 +1,5 @@
 // Normalisation, quantisation, losses, recurrences and attention.
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 namespace symshape::test {
 
@@ -98,6 +98,45 @@ TEST_CASE("a recurrent layer does not take its element type from the lengths") {
             .inference()
             .type_of("y")
             .dtype() == symshape::DataType::unknown);
+}
+
+TEST_CASE("ONNX Runtime lets weights, labels and packed values have elements to spare") {
+  const char* lstm = "y = LSTM<hidden_size = 2>(x, k, r)";
+  const char* any_width = "float[s, b, f] x, float[1, 8, 5] k, float[1, 8, 2] r";
+  CHECK(graph_of(17, any_width, lstm).requirements() == "f <= 5");
+  CHECK(graph_of(17, any_width, lstm, by_specification).requirements() == "f == 5");
+  check_only_runtime(17, "float[s, b, 5] x, float[1, 8, 5] k, float[1, 8, 3] r", lstm, "float[s, 1, b, 2]",
+                     "hidden_size");
+  check_error(17, "float[s, b, 6] x, float[1, 8, 5] k, float[1, 8, 2] r", lstm, "the number of weights");
+
+  const char* loss = R"(y = NegativeLogLikelihoodLoss<reduction = "none">(x, t))";
+  CHECK(y_of(13, "float[4, 5] x, int64[n] t", loss) == "float[n]");
+  CHECK(specified_y_of(13, "float[4, 5] x, int64[n] t", loss) == "float[4]");
+  check_error(13, "float[4, 5] x, int64[6] t", loss, "a dim of the labels");
+  check_only_runtime(13, "float[n, 5] x, int64[n] t, float[6] k", "y = SoftmaxCrossEntropyLoss(x, t, k)", "float[]",
+                     "the weights' length");
+
+  const char* packed = "y = Attention<q_num_heads = 2, kv_num_heads = 2>(q, k, v)";
+  check_only_runtime(23, "float[b, s, 8] q, float[b, 5, 8] k, float[b, 6, 8] v", packed, "float[b, s, 8]",
+                     "the key's dims");
+  check_error(23, "float[b, s, 8] q, float[b, 5, 8] k, float[b, 4, 8] v", packed, "the value's length");
+
+  const char* groups = "y = GroupNormalization<num_groups = 2>(x, p, p)";
+  check_only_runtime(21, "float[n, 4, h] x, float[1] p", groups, "float[n, 4, h]", "(scale) has 1");
+  check_error(21, "float[n, 4, h] x, float[2] p", groups, "one for each channel");
+}
+
+TEST_CASE("layers warn of the sizes that only ONNX Runtime refuses") {
+  const char* masked = "float[b, 2, 3, 8] q, float[3, 2] m";
+  CHECK(contains(graph_of(24, masked, "y = Attention(q, q, q, m)").warnings(), "refuses a mask that is shorter"));
+  CHECK(graph_of(24, masked, "y = Attention(q, q, q, m)", by_specification).warnings() == "");
+  const auto rotated = [](const std::string& rest) {
+    return graph_of(23, "float[2, 1, 5, 8] x, " + rest, "y = RotaryEmbedding(x, c, c, p)").warnings();
+  };
+  CHECK(rotated("float[9, 4] c, int64[2, 5] p") == "");
+  CHECK(contains(rotated("float[9, 4] c, int64[1, 5] p"), "positions that are broadcast"));
+  CHECK(contains(rotated("float[3, 4] c, int64[2, 5] p"), "longer than the cache"));
+  CHECK(contains(graph_of(17, "float[2, 0] x, float[0] g", "y = LayerNormalization(x, g)").warnings(), "no elements"));
 }
 
 }  // namespace symshape::test

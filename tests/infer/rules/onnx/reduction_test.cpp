@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape;
 using namespace symshape::test;
@@ -44,4 +44,24 @@ TEST_CASE("ArgMax and TopK") {
   CHECK(open["y"] == "int64[b, topk_0]");
   CHECK(open.inference().symbols().back().high.text() == "n");
   check_error(9, "float[3] x", "y, i = TopK<k=4>(x)", "k is 4, but must be at most 3");
+}
+
+TEST_CASE("to ONNX Runtime's reductions, only 1 is true") {
+  const auto check_both = [](const char* nodes, std::string_view by_default, std::string_view specified) {
+    const char* inputs = "float[n, m] x | int64[1] a = {1}, int64 first = {0}";
+    CHECK(y_of(18, inputs, nodes) == by_default);
+    CHECK(specified_y_of(18, inputs, nodes) == specified);
+  };
+  check_both("y = ReduceSum<keepdims = 2>(x, a)", "float[n]", "float[n, 1]");
+  check_both("y = ArgMax<keepdims = 2>(x)", "int64[m]", "int64[1, m]");
+  check_both("y = ReduceSum<noop_with_empty_axes = 2>(x)", "float[1, 1]", "float[n, m]");
+  check_both("s = Shape(x) c = CumSum<exclusive = 2>(s, first) y = ConstantOfShape(c)", "float[n, m + n]",
+             "float[0, n]");
+  check_both("s = Shape(x) c = CumSum<reverse = 2>(s, first) y = ConstantOfShape(c)", "float[n, m + n]",
+             "float[m + n, m]");
+}
+
+TEST_CASE("ONNX Runtime reduces a scalar along any axis") {
+  check_only_runtime(18, "float x | int64[1] a = {0}", "y = ReduceMax(x, a)", "float[]", "out of range");
+  check_only_runtime(18, "float x", "y = ArgMin(x)", "int64[]", "out of range");
 }

@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -72,4 +72,11 @@ TEST_CASE("Expand's target resolves through Equal and Where") {
   CHECK(y_of(17, "float[1, 8] x, float[b] z | int64[1] keep = {-1}, int64 minus = {-1}",
              "b = Shape(z)  t = Concat<axis=0>(b, keep)  n = Shape(t)  ones = ConstantOfShape<value=int64[1] {1}>(n)"
              "  m = Mul(ones, minus)  e = Equal(t, m)  w = Where(e, ones, t)  y = Expand(x, w)") == "float[b, 8]");
+}
+
+TEST_CASE("ONNX Runtime flattens Expand's shape, and allows zero only with 1") {
+  check_only_runtime(17, "float[n, 1] x | int64 s = {3}", "y = Expand(x, s)", "float[n, 3]", "has rank 0");
+  check_only_runtime(17, "float[1] x | int64[1, 2] s = {2, 3}", "y = Expand(x, s)", "float[2, 3]", "has rank 2");
+  check_only_runtime(17, "float[2, 3] x | int64[2] s = {0, 3}", "y = Reshape<allowzero = 2>(x, s)", "float[2, 3]",
+                     "the numbers of elements");
 }

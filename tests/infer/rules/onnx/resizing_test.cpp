@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 using namespace symshape::test;
 
@@ -55,4 +55,56 @@ TEST_CASE("sampling operators") {
              "y = RoiAlign<output_height=7, output_width=5>(x, b, i)") == "float[r, c, 7, 5]");
   CHECK(y_of(18, "float[h, w, 3] x | int64[1] s = {8}", "y = CenterCropPad<axes=[1]>(x, s)") == "float[h, 8, 3]");
   check_error(20, "float[n, c, h, w] x, float[n, p, q, 3] g", "y = GridSample(x, g)", "are 3 and 2");
+}
+
+TEST_CASE("an aspect policy rounds as float32 does, and with symbols assumes that there is no tie") {
+  const char* node = R"(y = Resize<keep_aspect_ratio_policy = "not_larger">(x, , , s))";
+  CHECK(y_of(18, "float[192, 105] x | int64[2] s = {224, 224}", node) == "float[224, 122]");
+  CHECK(specified_y_of(18, "float[192, 105] x | int64[2] s = {224, 224}", node) == "float[224, 122]");
+  const std::string assumed = graph_of(18, "float[h, w] x | int64[2] s = {224, 224}", node).assumptions();
+  CHECK(contains(assumed, "1 <= (h + 448*w) % (2*h)"));
+  CHECK(contains(assumed, "w <= 18724"));
+}
+
+TEST_CASE("ONNX Runtime counts the ratio of an empty axis as 1") {
+  const char* least = R"(y = Resize<keep_aspect_ratio_policy = "not_larger">(x, , , s))";
+  const char* greatest = R"(y = Resize<keep_aspect_ratio_policy = "not_smaller">(x, , , s))";
+  check_only_runtime(18, "float[0, 4] x | int64[2] s = {0, 8}", least, "float[0, 4]", "at least 1");
+  check_only_runtime(18, "float[0, 4] x | int64[2] s = {0, 2}", greatest, "float[0, 4]", "at least 1");
+  check_error(18, "float[0, 4] x | int64[2] s = {3, 8}", least, "an empty axis");
+  const char* stretched = "y = Resize(x, , , s)";
+  CHECK(contains(graph_of(18, "float[0] x | int64[1] s = {3}", stretched).warnings(), "to resize an empty axis"));
+  CHECK(contains(graph_of(18, "float[3] x | int64[1] s = {0}", stretched).warnings(), "an axis to 0"));
+}
+
+TEST_CASE("ONNX Runtime scales the whole axis, whatever the region of interest") {
+  const char* inputs = "float[n] x | float[2] r = {0.25, 0.75}, float[1] s = {2}";
+  const char* node = R"(y = Resize<coordinate_transformation_mode = "tf_crop_and_resize">(x, r, s))";
+  CHECK(y_of(18, inputs, node) == "float[2*n]");
+  CHECK(specified_y_of(18, inputs, node) == "float[resize_0]");
+}
+
+TEST_CASE("pads, sizes and images in forms that only ONNX Runtime takes") {
+  check_only_runtime(18, "float[n] x | int64[1, 2] p = {1, 2}", "y = Pad(x, p)", "float[n + 3]", "has rank 2");
+  check_error(18, "float[n] x | int64[2, 1] p = {1, 2}", "y = Pad(x, p)", "has rank 2");
+  check_only_runtime(18, "float[n] x | int64[4] p = {1, 1, 1, 2}, int64[2] a = {0, -1}", "y = Pad(x, p, , a)",
+                     "float[n + 3]", "given twice");
+  check_only_runtime(18, "float[n, m] x | int64[2, 1] s = {4, 5}", "y = Resize(x, , , s)", "float[4, 5]", "has rank 2");
+  check_only_runtime(18, "float[n, m] x | int64[1] s = {4}", "y = CenterCropPad(x, s)", "float[4, 4]",
+                     "a size for each axis");
+  check_only_runtime(18, "float[n, c, h, w, 1] x, float[r, 4] b, int64[r] i", "y = RoiAlign(x, b, i)",
+                     "float[r, c, 1, 1]", "has rank 5");
+}
+
+TEST_CASE("padding from too short an axis is a warning, and no requirement") {
+  const auto padded = [](const std::string& dims, const std::string& mode) {
+    return graph_of(19, "float[" + dims + "] x | int64[4] p = {0, 3, 0, -1}", "y = Pad<mode = \"" + mode + "\">(x, p)");
+  };
+  CHECK(padded("1, n", "reflect").requirements() == "");
+  CHECK(padded("1, 5", "reflect").warnings() == "");
+  CHECK(padded("1, 4", "reflect")["y"] == "float[1, 6]");
+  CHECK(contains(padded("1, 4", "reflect").warnings(), "ONNX Runtime refuses to reflect"));
+  CHECK(padded("0, 4", "reflect").warnings() == "");
+  CHECK(padded("1, 2", "edge").warnings() == "");
+  CHECK(contains(padded("1, 1", "edge").warnings(), "an empty axis"));
 }

@@ -1,5 +1,5 @@
 // Sound, text and encoded images.
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 namespace symshape::test {
 
@@ -38,6 +38,18 @@ TEST_CASE("only what depends on the text or the image is opaque") {
         "uint8[imagedecoder_0, imagedecoder_1, 1]");
   check_error(10, "string[2, n] x", "y = StringNormalizer(x)", "rows");
   check_error(9, "int64[a, b, n] x", "y = TfIdfVectorizer<ngram_indexes = [0]>(x)", "rank 1 or 2");
+}
+
+TEST_CASE("ranks of signals and texts that only ONNX Runtime takes") {
+  check_only_runtime(17, "float[b, 8] x", "y = DFT<onesided = 1>(x)", "float[b, 5, 2]", "the last dim");
+  check_only_runtime(20, "float[b, 2] x | int64 a = {-1}", "y = DFT(x, , a)", "float[b, 2, 2]", "the last axis");
+  CHECK(y_of(20, "float[n, 1] x", "y = DFT(x)") == "float[n, 2]");
+  check_only_runtime(17, "float[b, 16, 1] x, float[8, 1] k | int64 s = {4}", "y = STFT(x, s, k)", "float[b, 3, 5, 2]",
+                     "has rank 2");
+  const char* counted = "y = TfIdfVectorizer<ngram_indexes = [0, 1]>(x)";
+  check_only_runtime(17, "int64 x", counted, "float[2]", "has rank 0");
+  CHECK(contains(graph_of(17, "int64[0, 3] x", counted).warnings(), "an empty batch"));
+  CHECK(contains(graph_of(17, "string[0] x", "y = StringNormalizer(x)").warnings(), "without strings"));
 }
 
 }  // namespace symshape::test

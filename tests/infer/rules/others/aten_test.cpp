@@ -62,4 +62,17 @@ TEST_CASE("native_group_norm takes N for the batch size") {
               "the batch size and N");
 }
 
+TEST_CASE("ATen arguments may be attributes") {
+  const auto with = [](const std::string& name, const std::string& attributes) {
+    return y_of(12, "float[c, n, m] x", "y = org.pytorch.aten.ATen<operator = \"" + name + "\"" + attributes + ">(x)");
+  };
+  CHECK(with("unfold", ", dimension = 2, size = 4, step = 2") == "float[c, n, m // 2 - 1, 4]");
+  CHECK(with("argmax", ", dim = 1, keepdim = 1") == "int64[c, 1, m]");
+  CHECK(with("diagonal", ", offset = 0, dim1 = 1, dim2 = 2") == "float[c, min(n, m)]");
+  CHECK(with("avg_pool2d", ", kernel_size = [2, 2], ceil_mode = 0") == "float[c, n // 2, m // 2]");
+  CHECK(with("_adaptive_avg_pool2d", ", output_size = [3, 4]") == "float[c, 3, 4]");
+  CHECK(with("upsample_nearest1d", ", output_size = [7]") == "float[c, n, 7]");
+  CHECK(contains(with("unfold", ", dimension = 2, size = 4"), "(step) is required"));
+}
+
 }  // namespace symshape::test

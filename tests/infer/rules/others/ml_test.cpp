@@ -1,4 +1,4 @@
-#include "infer/support.hpp"
+#include "infer/semantics.hpp"
 
 #ifndef SYMSHAPE_NO_ML
 namespace symshape::test {
@@ -18,7 +18,8 @@ TEST_CASE("classifiers") {
       "LinearClassifier<coefficients = [1.0, 1.0], intercepts = [0.0], classlabels_ints = [0, 1]>(x)";
   CHECK(classified("float[n, 2] x", plane) == "int64[n] float[n, 2]");
   CHECK(classified("float[2] x", plane) == "int64[1] float[1, 2]");
-  CHECK(graph_of(17, "float[n, f] x", "y, z = ai.onnx.ml." + plane).requirements() == "f == 2");
+  CHECK(graph_of(17, "float[n, f] x", "y, z = ai.onnx.ml." + plane).requirements() == "f <= 2");
+  CHECK(graph_of(17, "float[n, f] x", "y, z = ai.onnx.ml." + plane, by_specification).requirements() == "f == 2");
   CHECK(classified("float[n, 2] x", R"(TreeEnsembleClassifier<classlabels_strings = ["a", "b", "c"]>(x))") ==
         "string[n] float[n, 3]");
 
@@ -60,6 +61,22 @@ TEST_CASE("malformed nodes of ai.onnx.ml") {
   check_error(17, "float[n, 2] x", "y = ai.onnx.ml.TreeEnsemble<nodes_featureids = [2]>(x)", "number of features");
   check_error(17, "float[n] x", "y = ai.onnx.ml.CategoryMapper(x)", "string or int64");
   check_error(17, "float[n] x", "y = ai.onnx.ml.CastMap(x)", "must be a map");
+}
+
+TEST_CASE("ONNX Runtime overlooks spare coefficients and axes, and fills up missing rows") {
+  const char* linear = "y = ai.onnx.ml.LinearRegressor<coefficients = [1.0, 1.0, 1.0]>(x)";
+  check_only_runtime(17, "float[n, 2] x", linear, "float[n, 1]", "the numbers of weights");
+  check_error(17, "float[n, 4] x", linear, "at most 3");
+  check_only_runtime(
+      17, "float[n, 1, 5] x",
+      "y, z = ai.onnx.ml.LinearClassifier<coefficients = [1.0], intercepts = [0.0], classlabels_ints = [0, 1]>(x)",
+      "int64[n]", "has rank 3");
+  const char* joined = "y = ai.onnx.ml.FeatureVectorizer<inputdimensions = [3, 2]>(a, b)";
+  CHECK(y_of(17, "float[n, 3] a, float[1, 2] b", joined) == "float[n, 5]");
+  CHECK(specified_y_of(17, "float[n, 3] a, float[1, 2] b", joined) == "float[1, 5]");
+  check_error(17, "float[2, 3] a, float[3, 2] b", joined, "rows");
+  CHECK(contains(graph_of(17, "float[2, 3] x, int64[0] i", "y = ai.onnx.ml.ArrayFeatureExtractor(x, i)").warnings(),
+                 "an empty list"));
 }
 
 }  // namespace symshape::test

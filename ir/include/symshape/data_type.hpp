@@ -37,6 +37,8 @@ enum class DataType : int32_t {
   float8e8m0 = 24,
   uint2 = 25,
   int2 = 26,
+  float6e2m3 = 27,
+  float6e3m2 = 28,
 };
 
 enum class TypeKind : uint8_t { unknown, tensor, sparse_tensor, sequence, optional, map };

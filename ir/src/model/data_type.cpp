@@ -42,6 +42,8 @@ constexpr DataTypeRow data_type_rows[] = {
     {"float8e8m0", 8},
     {"uint2", 2},
     {"int2", 2},
+    {"float6e2m3", 6},
+    {"float6e3m2", 6},
 };
 constexpr size_t data_type_count = sizeof data_type_rows / sizeof *data_type_rows;
 

@@ -49,6 +49,8 @@ TypedField typed_field_of(DataType type) {
 }
 
 Status read_typed_bytes(const TensorRecord& tensor, std::span<std::byte> out) {
+  // Elements of 6 bits straddle bytes, so a number of the field stands for no whole bytes.
+  if (bits_of(tensor.dtype) == 6) return unread_type(tensor.dtype, "bytes from int32_data");
   const TypedField typed = typed_field_of(tensor.dtype);
   wire::Fault fault;
   uint64_t held = 0;

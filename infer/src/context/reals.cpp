@@ -68,6 +68,18 @@ void rely_on(Context& op, const Real& a) {
   for (const Relation& premise : a.premises) op.assume(Assumption::Kind::exact_float, premise);
 }
 
+// Half-precision types run out of bits at sizes that are in everyday use, and so does `4*w*w` in float32. An assumption
+// that rules those out would be broken too often to be of use.
+bool outgrows_at_everyday_size(Context& op, Expr numerator, DataType dtype) {
+  constexpr int64_t everyday_size = 2048;
+  if (precision_of(dtype) < 24) return true;
+  Vec<SymbolId> symbols(op.arena());
+  op.algebra().collect_symbols(numerator, symbols);
+  if (symbols.size() != 1) return false;
+  const Expr value = op.algebra().substitute(numerator, symbols[0], op.constant(everyday_size));
+  return op.algebra().rough_interval(value).low >= exact_below(dtype);
+}
+
 // Stores a result that rests on the operands' premises. While its numerator has a bit to spare, a ratio with a power of
 // two below is exact, and any other is too far from a whole number to be rounded onto one.
 Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Clause second = {}) {
@@ -76,10 +88,9 @@ Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Cla
   const Interval range = op.algebra().interval(result.numerator);
   const bool may_be_large = range.high >= bound;
   const bool may_be_small = range.low <= -bound && !op.proves(at_least(result.numerator, 0));
-  // Half-precision types run out of bits at sizes that are in everyday use.
-  if (range.low >= bound || range.high <= -bound || ((may_be_large || may_be_small) && precision_of(dtype) < 24)) {
+  if (range.low >= bound || range.high <= -bound) return lost_to_rounding(op);
+  if ((may_be_large || may_be_small) && outgrows_at_everyday_size(op, result.numerator, dtype))
     return lost_to_rounding(op);
-  }
   Vec<Relation> premises(op.arena(), first);
   const auto add = [&](Relation premise) {
     if (!premises.contains(premise)) premises.push_back(premise);

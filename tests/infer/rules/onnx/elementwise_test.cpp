@@ -103,6 +103,15 @@ TEST_CASE("the bound for exact floats is listed only when a size comes of it") {
   CHECK(graph_of(18, inputs, halve + "h = Div(f, k)  y = Cast<to=7>(h)").assumptions() == "n >= 1; n <= 8388607");
 }
 
+TEST_CASE("float arithmetic that rounds at everyday sizes has no closed form") {
+  const auto size_of = [](const std::string& product) {
+    return y_of(18, "float[n] x | float k = {4}",
+                "s = Shape(x)  f = Cast<to=1>(s) " + product + " i = Cast<to=7>(p)  y = ConstantOfShape(i)");
+  };
+  CHECK(size_of("p = Mul(f, f)") == "float[n*n]");
+  CHECK(size_of("q = Mul(f, k)  p = Mul(q, f)") == "float[constantofshape_0]");
+}
+
 TEST_CASE("malformed elementwise nodes") {
   check_error(17, "float[n] x", "y = Add(x)", "the number of inputs is 1, but must be 2");
   check_error(17, "float[n] x", "y, z = Relu(x)", "the number of outputs is 2");

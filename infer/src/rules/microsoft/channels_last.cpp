@@ -12,24 +12,9 @@ void channels_last_conv(Context& op) {
   op.output(0).set_shape(convolved(op, op.input(0), weights, op.input(Bias), Layout::channels_last));
 }
 
-template <int64_t Weights>
+template <int64_t Weights, int64_t Bias>
 void channels_last_conv_transpose(Context& op) {
-  const Dims weights = op.input(Weights).dims_at_least(3);
-  const Window window = read_window(op, weights.slice(2));
-  const Dims extra = op.sizes("output_padding", 0, window.rank(), 0);
-  const Dims stated = op.has("output_shape") ? op.sizes("output_shape") : op.dims();
-  Dims shape = op.input(0).dims(weights.size());
-  shape[-1] = weights[1] * op.positive("group");
-  for (int64_t axis = 0; axis < window.rank(); ++axis) {
-    const Expr same = shape[axis + 1] * window.strides[axis];
-    const Expr full = same - window.strides[axis] + extra[axis] + window.reach(axis);
-    // ONNX Runtime never pads by a negative amount.
-    const Expr derived = !window.pads_to_same    ? full - window.padding(axis)
-                         : op.by_specification() ? same
-                                                 : min(same, full);
-    shape[axis + 1] = stated.empty() ? derived : stated[axis - window.rank()];
-  }
-  op.output(0).set_shape(shape);
+  op.output(0).set_shape(convolved_back(op, op.input(Weights), op.input(Bias), op.dims(), Layout::channels_last));
 }
 
 // The schema moves the channels of the first output only, so it does not settle the layout of the indices.
@@ -82,7 +67,8 @@ void channels_last_grid_sample(Context& op) {
 constexpr const char* nhwc_conv_attributes =
     "auto_pad='NOTSET' dilations:ints group=1 kernel_shape:ints pads:ints strides:ints";
 constexpr const char* nhwc_transpose_attributes =
-    "auto_pad='NOTSET' dilations:ints group=1 output_padding:ints output_shape:ints pads:ints strides:ints";
+    "auto_pad='NOTSET' dilations:ints group=1 kernel_shape:ints output_padding:ints output_shape:ints pads:ints "
+    "strides:ints";
 constexpr const char* nhwc_pool_attributes =
     "auto_pad='NOTSET' ceil_mode=0 dilations:ints kernel_shape:ints pads:ints strides:ints";
 constexpr const char* nhwc_quantized_conv =
@@ -92,10 +78,10 @@ constexpr Row channels_last_rows[] = {
     {"Conv", 1, latest, "X W B? -> $", nhwc_conv_attributes, channels_last_conv<1, 2>, Evidence::definition},
     {"QLinearConv", 10, latest, nhwc_quantized_conv, nhwc_conv_attributes, channels_last_conv<3, 8>,
      Evidence::definition},
-    {"ConvTranspose", 1, latest, "X W B? -> $", nhwc_transpose_attributes, channels_last_conv_transpose<1>,
+    {"ConvTranspose", 1, latest, "X W B? -> $", nhwc_transpose_attributes, channels_last_conv_transpose<1, 2>,
      Evidence::definition},
-    {"QLinearConvTranspose", 1, latest, nhwc_quantized_conv, nhwc_transpose_attributes, channels_last_conv_transpose<3>,
-     Evidence::definition},
+    {"QLinearConvTranspose", 1, latest, nhwc_quantized_conv, nhwc_transpose_attributes,
+     channels_last_conv_transpose<3, 8>, Evidence::definition},
     {"AveragePool", 7, latest, "X -> $0", nhwc_pool_attributes, channels_last_pool, Evidence::definition},
     {"LpPool", 11, latest, "X -> $0", nhwc_pool_attributes, channels_last_pool, Evidence::definition},
     {"MaxPool", 1, latest, "X -> $0 int64?", nhwc_pool_attributes, channels_last_pool, Evidence::definition},

@@ -153,7 +153,8 @@ void nhwc_conv(Context& op) {
 
 void conv_transpose_with_pads(Context& op) {
   if (op.input(0).has_rank()) op.output(0).set_rank(op.input(0).rank());
-  transposed_convolution(op, op.input(3), op.input(2) ? op.input(2).sizes() : op.dims());
+  const Dims pads = op.input(2) ? op.input(2).sizes() : op.dims();
+  op.output(0).set_shape(convolved_back(op, op.input(1), op.input(3), pads, Layout::channels_first));
 }
 
 void laid_out_pool(Context& op) { op.output(0).set_shape(pooled(op, layout_of(op))); }

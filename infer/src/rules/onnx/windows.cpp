@@ -136,9 +136,9 @@ Dims pooled_globally(Context& op, Layout layout) {
   return in_layout(dims.slice(0, 2) + op.repeat(1, dims.size() - 2), layout);
 }
 
-void transposed_convolution(Context& op, const Input& bias, const Dims& pads) {
-  const Dims weights = weight_dims(op, op.input(0), op.input(1));
-  const Dims dims = op.input(0).dims(weights.size());
+Dims convolved_back(Context& op, const Input& filters, const Input& bias, const Dims& pads, Layout layout) {
+  const Dims weights = weight_dims(op, op.input(0), filters);
+  const Dims dims = image_dims(op, op.input(0), layout, weights.size());
   const Expr channels = weights[1] * op.positive("group");
   op.merge(dims[1], weights[0], "the input's channels and those that the weights expect");
   require_bias(op, bias, channels);
@@ -160,7 +160,7 @@ void transposed_convolution(Context& op, const Input& bias, const Dims& pads) {
     op.runtime_needs({at_least(size, 1)}, "to convolve an empty axis");
     shape.push_back(stated.empty() ? derived : stated[axis - window.rank()]);
   }
-  op.output(0).set_shape(shape);
+  return in_layout(shape, layout);
 }
 
 namespace {
@@ -173,7 +173,9 @@ void convolve(Context& op, int64_t weights, int64_t bias) {
 void conv(Context& op) { convolve(op, 1, 2); }
 void conv_integer(Context& op) { convolve(op, 1, -1); }
 void quantized_conv(Context& op) { convolve(op, 3, 8); }
-void conv_transpose(Context& op) { transposed_convolution(op, op.input(2), op.dims()); }
+void conv_transpose(Context& op) {
+  op.output(0).set_shape(convolved_back(op, op.input(1), op.input(2), op.dims(), Layout::channels_first));
+}
 
 void deformable_conv(Context& op) {
   const Dims weights = weight_dims(op, op.input(0), op.input(1));

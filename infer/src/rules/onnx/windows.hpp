@@ -36,7 +36,7 @@ Dims convolved(Context& op, const Input& image, const Dims& weights, const Input
 Dims pooled(Context& op, Layout layout);
 Dims pooled_globally(Context& op, Layout layout);
 
-/// The rule of ConvTranspose. `pads` replaces the attribute, unless it is empty.
-void transposed_convolution(Context& op, const Input& bias, const Dims& pads);
+/// Of ConvTranspose, whose weights are [C, M / group, kernel...]. `pads` replaces the attribute, unless it is empty.
+Dims convolved_back(Context& op, const Input& filters, const Input& bias, const Dims& pads, Layout layout);
 
 }  // namespace symshape::detail

@@ -54,10 +54,18 @@ Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};
 }
 
+bool is_fed(Value input) {
+  const DeclaredType declared = input.declared_type();
+  for (size_t axis = 0; declared && axis < declared.rank().value_or(0); ++axis) {
+    if (!declared.dim(axis).size) return true;
+  }
+  return !input.initializer();
+}
+
 std::vector<Value> Job::inputs() const {
   std::vector<Value> inputs;
   for (const Value input : model_.graph().inputs()) {
-    if (!input.initializer()) inputs.push_back(input);
+    if (is_fed(input)) inputs.push_back(input);
   }
   return inputs;
 }

@@ -7,6 +7,9 @@
 
 namespace symshape::command {
 
+/// Whether callers supply this input: it has no default, or a dim that they may choose.
+bool is_fed(Value input);
+
 /// The opened model, and the options to infer it with.
 class Job {
  public:

@@ -12,7 +12,7 @@ std::string_view domain_of(const OperatorInfo& op) { return op.domain.empty() ? 
 std::string opsets_of(const OperatorInfo& op) {
   const std::string first = std::to_string(op.first_opset);
   if (op.last_opset == op.first_opset) return first;
-  return first + (op.last_opset == every_later_opset ? "+" : "-" + std::to_string(op.last_opset));
+  return op.last_opset == every_later_opset ? first + "+" : first + "-" + std::to_string(op.last_opset);
 }
 
 void list_operators(Table& table, std::span<const OperatorInfo> operators) {

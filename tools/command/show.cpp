@@ -15,7 +15,7 @@ constexpr size_t most_elements = 8;
 // A subgraph's values come before the outputs of the node that holds it.
 void collect_values(Graph graph, bool with_initializers, std::vector<Value>& values) {
   for (const Value input : graph.inputs()) {
-    if (!input.initializer()) values.push_back(input);
+    if (!input.initializer() || (!with_initializers && is_fed(input))) values.push_back(input);
   }
   if (with_initializers) values.insert(values.end(), graph.initializers().begin(), graph.initializers().end());
   for (const Node node : graph.nodes()) {

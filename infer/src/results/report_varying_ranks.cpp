@@ -15,9 +15,10 @@ class VaryingRankReporter {
     if (!has_any || !varies_.resize(model_.values.size()) || !findings_.resize(engine_.causes.size())) return;
     for (const GraphRecord& graph : model_.graphs) {
       for (const NodeId node : graph.nodes) visit(node);
+      if (graph.owner != none) doubt(graph.outputs);
     }
     for (CauseId cause = 0; cause < findings_.size(); ++cause) {
-      if (findings_[cause].count > 0) warn(engine_.causes[cause], findings_[cause]);
+      if (findings_[cause].count > 0 && !findings_[cause].is_in_doubt) warn(engine_.causes[cause], findings_[cause]);
     }
   }
 
@@ -25,6 +26,7 @@ class VaryingRankReporter {
   struct Finding {
     ValueId first = none;
     size_t count = 0;
+    bool is_in_doubt = false;  // a later node may accept only one of the ranks, as an LSTM does
   };
 
   bool is_undecided(ValueId id) const {
@@ -37,11 +39,20 @@ class VaryingRankReporter {
 
   void visit(NodeId id) {
     const NodeRecord& node = model_.nodes[id];
+    bool is_passed_on = false;
     for (const ValueId output : model_.outputs_of(node)) {
       if (output == none || !is_undecided(output)) continue;
       const CauseId cause = results_.values[output]->cause;
       varies_[output] = engine_.causes[cause].node == id ? makes_rank_vary(node) : passes_rank_on(node);
       if (varies_[output] && declares_rank(output) && findings_[cause].count++ == 0) findings_[cause].first = output;
+      is_passed_on |= varies_[output] && engine_.causes[cause].node != id;
+    }
+    if (!is_passed_on) doubt(model_.inputs_of(node));
+  }
+
+  void doubt(std::span<const ValueId> values) {
+    for (const ValueId id : values) {
+      if (id != none && varies_[id]) findings_[results_.values[id]->cause].is_in_doubt = true;
     }
   }
 

@@ -133,6 +133,9 @@ TEST_CASE("a kept rank that cannot always hold gets a warning, and never an erro
       then_branch = a () => (t) { t = Relu(x) }, else_branch = b () => (e) { e = Flatten(x) }> })")
                      .warnings(),
                  "its rank differs"));
+  // Only the runs in which `y` is a matrix get past Gemm.
+  CHECK(Inferred(16, "(float[n, 4] x, float[4, 4] w) => (float[n, 4] y, z) { y = Squeeze(x)  z = Gemm(y, w) }")
+            .warnings() == "");
   // Whatever Squeeze leaves, the sum has rank 2.
   CHECK(
       Inferred(16, "(float[n, 1] x, float[1, 1] z) => (float[1, n] y) { s = Squeeze(x)  y = Add(s, z) }").warnings() ==

@@ -53,7 +53,7 @@ TEST_CASE("a value's bytes are a formula") {
   CHECK(bytes_of_y("bool x", "y = Not(x)") == "1");
   CHECK(bytes_of_y("int4[n] x", "y = Identity(x)", 21) == "(n + 1) // 2");
   CHECK(bytes_of_y("int4[3, 3] x", "y = Identity(x)", 21) == "5");
-  CHECK(bytes_of_y("float6e2m3[n] x", "y = Identity(x)", 28) == "(3*n + 3) // 4");
+  CHECK(bytes_of_y("float6e2m3[n] x", "y = Identity(x)", 28) == "n - n // 4");
   CHECK(bytes_of_y("uint2[5] x", "y = Identity(x)", 25) == "2");
   CHECK(bytes_of_y("float[n] x", "y = NonZero(x)") == "<= 8*n");
   CHECK(bytes_of_y("float[n] a, float[3] b", "y = SequenceConstruct(a, b)") == "4*n + 12");

@@ -256,6 +256,8 @@ class Context {
   void check_by_specification(bool holds, std::string_view expected) { check(holds || !by_specification(), expected); }
   /// For what only ONNX Runtime demands. It is never a fact, and gives a warning if the sizes are known to break it.
   void runtime_needs(std::initializer_list<Relation> alternatives, std::string_view refusal);
+  /// ONNX Runtime runs this node, but would not load a model that declares its operands' sizes. So none are written.
+  void forbid_annotation(std::string_view obstacle);
 
   // Errors and causes.
   /// False after an error or after giving up.

@@ -28,6 +28,16 @@ void Context::runtime_needs(std::initializer_list<Relation> alternatives, std::s
                              text << "): ONNX Runtime refuses " << refusal);
 }
 
+void Context::forbid_annotation(std::string_view obstacle) {
+  if (!usable() || engine_.results.obstacle_to_annotation) return;
+  Text text(arena_);
+  describe_operator(describe_node(text, model(), node_id_) << " (", model().operators[node_.op]);
+  text << "): ONNX Runtime runs " << obstacle << ", but does not load a model that declares its sizes";
+  engine_.results.obstacle_to_annotation =
+      Diagnostic{Diagnostic::Severity::warning, (text << "; a written model keeps its shapes as they were").keep(),
+                 Node(&model(), engine_.site_of(node_id_)), Diagnostic::Kind::runtime};
+}
+
 Expr Context::merge(Operand first, Operand second, std::string_view what) {
   const Expr a = algebra().expr(first);
   const Expr b = algebra().expr(second);

@@ -12,6 +12,7 @@ class Annotator {
   template <typename Destination>
   Status write(Destination& destination) {
     if (const Status verdict = results_.verdict(); !verdict.ok()) return verdict;
+    if (results_.obstacle_to_annotation) return encode(model_, {}, scratch_, destination);
     if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
       for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
       if (results_.declarations_are_stale) keep_interfaces();

@@ -115,6 +115,9 @@ void report_diagnostics(Engine& engine) {
   };
   list(Diagnostic::Severity::error, engine.ledger.errors());
   list(Diagnostic::Severity::warning, engine.ledger.warnings());
+  const std::optional<Diagnostic>& obstacle = engine.results.obstacle_to_annotation;
+  if (obstacle && engine.ledger.warnings().size() < Ledger::most_diagnostics)
+    engine.results.diagnostics.push_back(*obstacle);
 }
 
 }  // namespace

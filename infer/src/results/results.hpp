@@ -76,6 +76,8 @@ struct Results {
   bool declarations_are_stale = false;
   bool inputs_are_reshaped = false;
   std::span<const MetadataChange> metadata;
+  /// If there is one, the model is written as it was. No scope takes it back: runtimes check dead branches too.
+  std::optional<Diagnostic> obstacle_to_annotation;
 
   // Made on first use.
   mutable Vec<std::string_view> type_texts{arena};          // by type id

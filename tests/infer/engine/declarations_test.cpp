@@ -176,3 +176,14 @@ TEST_CASE("a subgraph that is not inferred keeps its interface") {
     CHECK(declared(Inferred(21, loop, {.input_shapes = shapes}), name) == "rank 2, last -1");
   }
 }
+
+TEST_CASE("sizes that ONNX Runtime runs but does not load are not written") {
+  const std::string graph = "(float[n, k] a, float[2, 3] b) => (y) { y = Concat<axis = 0>(a, b) }";
+  const SymbolSize other_width[] = {{"n", 0}, {"k", 5}};
+  const Inferred model(21, graph, {.sizes = other_width});
+  CHECK(model["y"] == "float[2, 3]");
+  CHECK(contains(model.warnings(), "keeps its shapes as they were"));
+  CHECK(written_dim(model, "a", 1) == "k");
+  const SymbolSize same_width[] = {{"n", 0}, {"k", 3}};
+  CHECK(written_dim(Inferred(21, graph, {.sizes = same_width}), "a", 1) == "3");
+}

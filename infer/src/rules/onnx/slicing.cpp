@@ -227,7 +227,16 @@ void concat(Context& op) {
   const int64_t axis = op.opset() < 4 ? op.integer("axis", 1) : op.integer("axis");
   const Dims shape = concatenated(op, parts, axis);
   op.output(0).set_shape(shape);
-  concat_contents(op, shape, op.axis(axis, shape.size()));
+  const int64_t joined = op.axis(axis, shape.size());
+  concat_contents(op, shape, joined);
+  for (const Input& part : parts) {
+    const std::span<const Expr> dims = part.type().dims;
+    for (int64_t other = 0; other < std::ssize(dims) && other < shape.size(); ++other) {
+      const Expr dim = dims[static_cast<size_t>(other)];
+      if (other != joined && dim != shape[other] && dim.constant() && shape[other].constant())
+        op.forbid_annotation("an empty operand of other dims");
+    }
+  }
 }
 
 constexpr Row slicing_rows[] = {

@@ -78,13 +78,15 @@ Element Table::operator[](const Integers& index) const {
 }
 
 void require_indices(Context& op, const Input& indices, Expr size) {
+  if (indices.extent().known() || !op.proves(at_least(size, 1))) require_indices(op, indices, size, indices.count());
+}
+
+void require_indices(Context& op, const Input& indices, Expr size, Expr count) {
   const Extent extent = indices.extent();
   if (!extent.known()) {
-    if (!op.proves(at_least(size, 1)))
-      op.require({equal(indices.count(), 0), at_least(size, 1)}, "an empty axis has no indices");
+    if (!op.proves(at_least(size, 1))) op.require({equal(count, 0), at_least(size, 1)}, "an empty axis has no indices");
     return;
   }
-  const Expr count = indices.count();
   if (op.proves(at_least(count, 1))) {
     op.require_at_most(extent.high, size - 1, "an index");
     op.require_at_least(extent.low, -size, "an index");

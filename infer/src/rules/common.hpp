@@ -87,6 +87,8 @@ void compute_elements(Context& op, const Output& output, const Dims& shape, Comp
 
 /// Requires that the indices, which count from either end, lie on an axis of this size.
 void require_indices(Context& op, const Input& indices, Expr size);
+/// The same, but only where `count` is not 0.
+void require_indices(Context& op, const Input& indices, Expr size, Expr count);
 
 // What ONNX Runtime and PyTorch both have. These are inline, so that a build with neither holds no code for them.
 inline void embedding(Context& op) {

@@ -124,7 +124,12 @@ void gather_nd(Context& op) {
   const bool fits = given >= 0 && given < data.size() && given < indices.size();
   const int64_t batch = op.check(fits, "batch_dims must be below both inputs' ranks") ? given : 0;
   const int64_t length = tuple_length(op, indices, data.size() - batch);
-  if (length == 1) require_indices(op, op.input(1), data[batch]);
+  if (length == 1) {
+    // ONNX Runtime reads no index if the slices are empty.
+    const Expr slice = op.product(data.slice(batch + 1));
+    const bool reads_all = op.by_specification() || op.proves(at_least(slice, 1));
+    require_indices(op, op.input(1), data[batch], reads_all ? op.input(1).count() : op.input(1).count() * slice);
+  }
   const Dims leading = op.by_specification() ? op.merge(indices.slice(0, batch), data.slice(0, batch), "the batch dims")
                                              : indices.slice(0, batch);
   const Dims shape = leading + indices.slice(batch, -1) + data.slice(batch + length);

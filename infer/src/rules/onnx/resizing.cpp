@@ -96,7 +96,11 @@ void center_crop_pad(Context& op) {
 void scale_axes(Context& op, Dims& shape, const Integers& axes, const Input& given) {
   const Elements scales = given.elements();
   op.check(scales.size() == axes.size(), "there must be a scale for each axis");
-  for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = scaled_size(op, shape[axes[i]], scales[i]);
+  for (int64_t i = 0; i < axes.size(); ++i) {
+    const Real* scale = scales[i].real;
+    op.check(!scale || scale->is_symbolic() || scale->constant + scale->spread > 0, "a scale must be above 0");
+    shape[axes[i]] = scaled_size(op, shape[axes[i]], scales[i]);
+  }
 }
 
 // One axis's new size over its old one.

@@ -69,6 +69,16 @@ TEST_CASE("no index lies on an empty axis") {
   CHECK(y_of(17, "float[0] x, int64[0] i", "y = Gather(x, i)") == "float[0]");
 }
 
+TEST_CASE("ONNX Runtime checks no index of GatherND where the slices are empty") {
+  const char* node = "y = GatherND(x, at)";
+  const char* empty_slices = "float[2, 0] x | int64[2, 1] at = {5, 5}";
+  CHECK(y_of(17, empty_slices, node) == "float[2, 0]");
+  CHECK(contains(specified_y_of(17, empty_slices, node), "an index"));
+  CHECK(y_of(17, "float[0, 0] x, int64[2, 1] at", node) == "float[2, 0]");
+  check_error(17, "float[0, 3] x | int64[2, 1] at = {5, 5}", node, "an index");
+  CHECK(graph_of(17, "float[n, k] x | int64[2, 1] at = {5, 5}", node).requirements() == "6 <= n");
+}
+
 TEST_CASE("ONNX Runtime deals GatherND's tuples out among the batches") {
   const char* node = "y = GatherND<batch_dims = 1>(x, at)";
   CHECK(y_of(17, "float[1, 3, 4] x, int64[n, 1] at", node) == "float[n, 4]");

@@ -108,3 +108,8 @@ TEST_CASE("padding from too short an axis is a warning, and no requirement") {
   CHECK(padded("1, 2", "edge").warnings() == "");
   CHECK(contains(padded("1, 1", "edge").warnings(), "an empty axis"));
 }
+
+TEST_CASE("a scale is above 0") {
+  check_error(17, "float[n] x | float[1] s = {0}", "y = Resize(x, , s)", "above 0");
+  check_error(17, "float[n] x | float[1] s = {-0.5}", "y = Resize(x, , s)", "above 0");
+}

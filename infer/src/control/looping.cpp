@@ -81,7 +81,9 @@ class LoopRule {
       } else if (fate == BodyFate::fails) {
         op_.output(i).set(failed_slice(op_, body_.output(i + 1)));
       } else {
-        op_.output(i).set(stacked(op_, recurrence_.slice_type(body_.output(i + 1), trips), 0, op_.dims({trips})));
+        // ONNX Runtime compares only the bytes of the slices.
+        const InferredValue* slice = recurrence_.slice_type(body_.output(i + 1), trips, !op_.by_specification());
+        op_.output(i).set(stacked(op_, slice, 0, op_.dims({trips})));
       }
     }
   }

@@ -286,15 +286,26 @@ const InferredValue* Recurrence::as_returned(int64_t index, const InferredValue*
   return op_.make_value(state->type->element, nullptr, state->cause);
 }
 
-const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr trips) {
+const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr trips, bool counts_alone) {
   if (slice->type->is_container())
     op_.fail(Diagnostic::Kind::type) << "a scan output must be a tensor, but is " << *slice->type;
+  const auto require_same = [&](Expr size, Expr beside) {
+    op_.require({at_most(trips, 1), equal(beside, 0), equal(at(size, 0), at(size, trips - 1))},
+                "a scan output must keep its shape");
+  };
+  Dims fixed = op_.dims();
+  Dims changing = op_.dims();
+  for (const Expr dim : slice->type->dims) (is_invariant(dim) ? fixed : changing).push_back(dim);
+  if (!counts_alone) {
+    for (const Expr dim : changing) require_same(dim, op_.constant(1));
+  } else if (!changing.empty()) {
+    require_same(op_.product(changing), op_.product(fixed));
+  }
   const CauseId cause = cause_of_type(slice);
   const TypeNode* type = op_.types().with_dims(slice->type, [&](Expr dim, size_t) {
     if (is_invariant(dim)) return dim;
-    // All slices have one shape, so the first has it.
+    // The first slice gives the shape.
     const Expr first = at(dim, 0);
-    op_.require({at_most(trips, 1), equal(first, at(dim, trips - 1))}, "a scan output must keep its shape");
     if (first.known()) return first;
     const Expr high = op_.proves(at_least(trips, 1)) ? algebra_.upper_bound(dim, first_inner_) : Expr();
     return op_.opaque(cause == none ? cause_of_change() : cause, {}, high);

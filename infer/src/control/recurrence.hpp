@@ -54,7 +54,8 @@ class Recurrence {
   /// A state as the node gives it: an optional is plain if the body returns it so.
   const InferredValue* as_returned(int64_t index, const InferredValue* state) const;
   /// The type of each slice of a scan output, from what the body gives for it.
-  const InferredValue* slice_type(const InferredValue* slice, Expr trips);
+  /// With `counts_alone`, later slices need only as many elements as the first.
+  const InferredValue* slice_type(const InferredValue* slice, Expr trips, bool counts_alone = false);
 
  private:
   enum class Stage : uint8_t { constant, formula, arbitrary };

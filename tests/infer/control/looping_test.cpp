@@ -230,6 +230,20 @@ TEST_CASE("a body whose condition has several elements never runs") {
   check_error(17, inputs, "y = Loop(\"\", yes" + body, "its body's condition has 3 elements");
 }
 
+TEST_CASE("ONNX Runtime stacks a Loop's slices if they have as many elements as the first") {
+  const std::string count = " | int64 count = {3}";
+  const std::string loop =
+      "f, y = Loop(count, \"\", x) <body = b(i, go, s) => (go, t, s) { t = Concat<axis = 1>(s, x) }>";
+  CHECK(y_of(17, "float[0, 2] x" + count, loop) == "float[3, 0, 2]");
+  const Inferred specified = graph_of(17, "float[0, 2] x" + count, loop, {.semantics = Semantics::specification});
+  CHECK(contains(specified.errors(), "must keep its shape"));
+  CHECK(contains(graph_of(17, "float[1, 2] x" + count, loop).errors(), "must keep its shape"));
+  const std::string turns = "f, y = Loop(count, \"\", x) <body = b(i, go, s) => (go, t, s) { t = Transpose(s) }>";
+  const Inferred turned = graph_of(17, "float[2, 3] x | int64 count = {2}", turns);
+  CHECK(turned.errors() == "");
+  CHECK(contains(turned["y"], "float[2, "));
+}
+
 TEST_CASE("an index into a scan output shows that the loop ran") {
   const std::string inputs = "float[2, 4] x, float[a, b] w, int64 count | int64 first = {0}";
   const std::string loop = "y, z = Loop(count, \"\", x) <body = b(i, go, s) => (go, t, t) { t = MatMul(s, w) }> ";

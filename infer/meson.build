@@ -61,6 +61,7 @@ infer_sources = files(
   'src/results/annotate.cpp',
   'src/results/conclude.cpp',
   'src/results/counterexample.cpp',
+  'src/results/dead_graphs.cpp',
   'src/results/inference.cpp',
   'src/results/report_conditions.cpp',
   'src/results/report_conflicts.cpp',

@@ -28,8 +28,12 @@ class Annotator {
   }
 
  private:
+  const TypeNode* type_of(ValueId id) const {
+    return id < results_.is_withheld.size() && results_.is_withheld[id] ? nullptr : results_.type_of(id);
+  }
+
   uint32_t annotation_of(ValueId id) {
-    const TypeNode* type = results_.type_of(id);
+    const TypeNode* type = type_of(id);
     const ValueRecord& value = model_.values[id];
     if (type && type->exact && value.producer != none) return index_of(*type);
     if (value.initializer && value.initializer->storage == TensorRecord::Storage::sparse) return Annotations::keep;
@@ -59,7 +63,7 @@ class Annotator {
   void keep_interface(ValueId id, const GraphRecord& graph) {
     const TypeRecord* declared = model_.values[id].declared;
     if (!declared || type_of_value_[id] == Annotations::keep) return;
-    const TypeNode* type = results_.type_of(id);
+    const TypeNode* type = type_of(id);
     if (!type && graph.owner != none) {
       // Other input shapes may make the sizes false. But GreedySearch, for one, reads them as if they were attributes.
       const bool may_read_sizes = !model_.operators[model_.nodes[graph.owner].op].domain.empty();

@@ -8,6 +8,8 @@ namespace symshape::detail {
 /// Fills the engine's results. The engine is of no use afterwards.
 void conclude(Engine& engine);
 
+/// Withholds the annotations that would make a runtime refuse a subgraph that never runs.
+void try_dead_graphs(Engine& engine);
 /// Names the opaque symbols that the final types use, and lists them and the causes of what is unknown.
 void report_unknowns(Engine& engine);
 /// Reports the declarations that differ from the final types in some run, and returns whether there are any.

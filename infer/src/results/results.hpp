@@ -78,6 +78,7 @@ struct Results {
   std::span<const MetadataChange> metadata;
   /// If there is one, the model is written as it was. No scope takes it back: runtimes check dead branches too.
   std::optional<Diagnostic> obstacle_to_annotation;
+  Vec<bool> is_withheld{arena};  // by ValueId, or empty: it is written as if it had not been inferred
 
   // Made on first use.
   mutable Vec<std::string_view> type_texts{arena};          // by type id

@@ -187,3 +187,39 @@ TEST_CASE("sizes that ONNX Runtime runs but does not load are not written") {
   const SymbolSize same_width[] = {{"n", 0}, {"k", 3}};
   CHECK(written_dim(Inferred(21, graph, {.sizes = same_width}), "a", 1) == "3");
 }
+
+TEST_CASE("no shape is written that makes a loader refuse a subgraph that never runs") {
+  const auto around = [](const std::string& width, const std::string& nodes) {
+    return "(float[n, k] x) => (y) <int64[1] last = {1}, int64[1] five = {5}, int64 one = {1}> {"
+           " s = Shape<end = 1>(x)  m = Shape<start = 1>(x)  none = Sub(m, m)  w = " +
+           width +
+           "  to = Concat<axis = 0>(s, w)  a = ConstantOfShape(to)  b = Relu(a)  beside = Relu(x)"
+           " size = Size(x)  never = Less(size, one)"
+           " r = If(never) <then_branch = t () => (u) { " +
+           nodes + " }, else_branch = e () => (v) { v = Identity(b) }>  y = Relu(r) }";
+  };
+  const auto has_shape = [](const Inferred& model, std::string_view value) {
+    const Inferred written(model.written());
+    return written.model().find_value(value).declared_type().rank().has_value();
+  };
+  const std::string nested = R"(always = Not(never)
+    u = If(always) <then_branch = p () => (c) { c = Identity(b) }, else_branch = q () => (d) { d = Squeeze(b, last) }>)";
+  for (const std::string& nodes : {std::string("u = Squeeze(b, last)"), nested}) {
+    const Inferred model(21, around("Add(none, five)", nodes));
+    CHECK(model["b"] == "float[n, 5]");
+    CHECK(model.requirements() == "");
+    CHECK(contains(model.warnings(), "the values that lead to it get no shapes"));
+    CHECK(!has_shape(model, "b"));
+    CHECK(!has_shape(model, "a"));
+    CHECK(written_dim(model, "beside", 1) == "k");
+    CHECK(written_dim(model, "y", 1) == "5");
+    CHECK(Inferred(model.written()).written() == model.written());
+  }
+  // A loader reads no formula, and has nothing against a branch that could run.
+  for (const std::string& graph : {around("Add(m, five)", "u = Squeeze(b, last)"),  //
+                                   around("Add(none, five)", "u = Neg(b)")}) {
+    const Inferred model(21, graph);
+    CHECK(model.warnings() == "");
+    CHECK(written_dim(model, "b", 0) == "n");
+  }
+}

@@ -43,6 +43,7 @@ infer_sources = files(
   'src/engine/declarations.cpp',
   'src/engine/engine.cpp',
   'src/engine/engine_records.cpp',
+  'src/engine/forks.cpp',
   'src/engine/imports.cpp',
   'src/engine/infer.cpp',
   'src/engine/input_symbols.cpp',

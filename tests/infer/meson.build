@@ -16,6 +16,7 @@ infer_test_sources = files(
   'engine/calls_test.cpp',
   'engine/declarations_test.cpp',
   'engine/engine_test.cpp',
+  'engine/forks_test.cpp',
   'engine/stored_assumptions_test.cpp',
   'engine/inputs_test.cpp',
   'engine/imports_test.cpp',

@@ -143,6 +143,10 @@ void Context::blame(Reason reason, std::string_view text) {
 CauseId Context::add_cause(Reason reason, std::string_view text) { return engine_.add_cause(reason, node_id_, text); }
 void Context::note_undecided() { engine_.note_undecided(); }
 
+void Context::note_fork(Relation relation) {
+  if (usable()) engine_.forks.note(relation);
+}
+
 void Context::give_up(Reason reason, std::string_view text) {
   blame(reason, text);
   give_up();

@@ -275,6 +275,8 @@ class Context {
   CauseId add_cause(Reason reason, std::string_view text);
   /// Says that the rule might do better once later nodes have required more. blame() does so for Reason::undecided.
   void note_undecided();
+  /// Says that an output's rank depends on this relation, of which a later node may rule out one side.
+  void note_fork(Relation relation);
 
   // The surroundings.
   Arena& arena() const { return arena_; }

@@ -53,13 +53,19 @@ bool try_branch(Context& op, Branch& branch, const InferredValues& others, Symbo
   return false;
 }
 
+bool differ_in_rank(const TypeNode& a, const TypeNode& b) {
+  return innermost(a).has_rank && innermost(b).has_rank && innermost(a).dims.size() != innermost(b).dims.size();
+}
+
 void if_node(Context& op) {
   Engine& engine = Engine::of(op);
+  const std::optional<bool> choice = engine.forks.take_choice();
   const Expr condition = control_value(op.input(0), DataType::boolean);
   const InferredValues nothing = op.list<const InferredValue*>();
   Branch yes{{op, "then_branch", 0, op.output_count()}, unequal(condition, 0), nothing};
   Branch no{{op, "else_branch", 0, op.output_count()}, equal(condition, 0), nothing};
   if (!op.usable()) return;
+  if (choice) return *choice ? take_branch(op, yes.graph, no.graph) : take_branch(op, no.graph, yes.graph);
   if (op.proves(yes.condition)) return take_branch(op, yes.graph, no.graph);
 
   const auto first_inner = static_cast<SymbolId>(op.algebra().symbol_count());
@@ -87,8 +93,10 @@ void if_node(Context& op) {
   }
 
   Join join(op, condition.known() ? op.algebra().indicator(yes.condition) : Expr(), first_inner, "the branches of If");
-  for (int64_t i = 0; i < op.output_count() && op.usable(); ++i)
+  for (int64_t i = 0; i < op.output_count() && op.usable(); ++i) {
     op.output(i).set(join.of(yes.results[i], no.results[i]));
+    if (differ_in_rank(*yes.results[i]->type, *no.results[i]->type)) op.note_fork(yes.condition);
+  }
 }
 
 constexpr Row branching_rows[] = {

@@ -55,15 +55,7 @@ InferredValues Subgraph::outputs() const {
 void Subgraph::give_up() const { op_.give_up(Reason::error, "its subgraph has an error"); }
 
 void Subgraph::warn_of_failure(std::string_view error) const {
-  Engine& engine = Engine::of(op_);
-  const NodeId site = engine.site_of(op_.node_id());
-  for (const DiagnosticRecord& warning : engine.ledger.warnings()) {
-    if (warning.node == site) return;
-  }
-  Text text(engine.arena);
-  describe_node(text, engine.model, op_.node_id());
-  engine.ledger.add_warning(Diagnostic::Kind::subgraph, site,
-                            text << " fails whenever it runs '" << attribute_ << "': " << error);
+  Engine::of(op_).warn_of_failure(op_.node_id(), attribute_, error);
 }
 
 Expr control_value(const Input& input, DataType dtype) {

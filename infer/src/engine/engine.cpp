@@ -11,6 +11,7 @@ namespace symshape::detail {
 namespace {
 
 constexpr uint64_t visits_for_each_node = 16;
+constexpr uint64_t least_spare_visits = 4096;
 
 uint64_t visits_to_enter(const GraphRecord& graph) {
   return graph.nodes.size() + graph.initializers.size() + graph.inputs.size() + graph.outputs.size() / 8 + 1;
@@ -50,6 +51,8 @@ Status Engine::run() {
 
 void Engine::run_pass() {
   visits_left_ = options.limits.node_visits + visits_for_each_node * model.nodes.size();
+  forks.spare_visits_ = least_spare_visits + visits_for_each_node * model.nodes.size();
+  forks.pending_ = nullptr;
   cache_.open_scope();
   run_graph(main_graph);
   cache_.close_scope();
@@ -72,10 +75,13 @@ void Engine::run_graph(GraphId graph) {
   const GraphRecord& record = model.graphs[graph];
   if (record.function == none) ledger.add_inferred_graph(graph);
   set_initializers(record);
-  for (const NodeId node : record.nodes) {
-    if (stopped()) return;
-    run_node(node);
+  Fork* open = std::exchange(forks.pending_, nullptr);
+  for (size_t i = 0; i < record.nodes.size() && !stopped(); ++i) {
+    run_node(record.nodes[i]);
+    Fork* left = forks.pending_ && !stopped() ? forks.settle(record.nodes.subspan(i)) : nullptr;
+    if (!open) open = left;
   }
+  forks.pending_ = open;
 }
 
 void Engine::set_initializers(const GraphRecord& graph) {
@@ -87,12 +93,14 @@ void Engine::set_initializers(const GraphRecord& graph) {
   }
 }
 
+void Engine::count_visits(NodeId id, uint64_t least) {
+  const uint64_t visits = least + further_visits(model, model.nodes[id]);
+  visits_left_ -= visits < visits_left_ ? visits : visits_left_;
+}
+
 void Engine::run_node(NodeId id) {
   const NodeRecord& node = model.nodes[id];
-  if (depth_ > 0) {
-    const uint64_t visits = further_visits(model, node);
-    visits_left_ -= visits < visits_left_ ? visits : visits_left_;
-  }
+  if (depth_ > 0) count_visits(id, 0);
   NodeCache::Key key;
   const bool has_key = make_key(node, key);
   const InferredValue* const* remembered = has_key ? cache_.find(key) : nullptr;
@@ -125,8 +133,8 @@ bool Engine::make_key(const NodeRecord& node, NodeCache::Key& key) const {
 
 void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   const NodeRecord& node = model.nodes[id];
-  const size_t symbols = algebra.symbol_count();
-  const size_t errors = ledger.error_count();
+  const auto symbols = static_cast<SymbolId>(algebra.symbol_count());
+  const Fork::Start start{ledger.mark(), algebra.mark(), symbols, requirements_when_undecided_};
 
   const Signature* signature = find_signature(node);
   Context op(*this, id, signature ? *signature : any_signature);
@@ -144,7 +152,10 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] != none) values[outputs[i]] = inferred[i];
   }
-  if (key && op.is_repeatable() && algebra.symbol_count() == symbols && ledger.error_count() == errors) {
+  if (forks.pending_) forks.adopt(start, inferred);
+  // A fork that is still open must be inferred again under each of its sides.
+  if (key && op.is_repeatable() && !forks.pending_ && algebra.symbol_count() == symbols &&
+      ledger.error_count() == start.ledger.errors) {
     cache_.remember(*key, inferred);
   }
 }

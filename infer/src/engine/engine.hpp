@@ -1,6 +1,7 @@
 // The pass over a graph, and its state, which lasts only while infer() runs.
 #pragma once
 
+#include "engine/forks.hpp"
 #include "engine/ledger.hpp"
 #include "engine/node_cache.hpp"
 #include "registry/registry.hpp"
@@ -49,6 +50,9 @@ class Engine {
   /// Records that a subgraph of the current node runs only where the relation holds.
   void note_entry_condition(GraphId graph, Relation relation);
 
+  /// Tells the user that the results hold for runs which avoid a subgraph of this node, because of this error.
+  void warn_of_failure(NodeId node, std::string_view attribute, std::string_view error);
+
   /// Ends inference with this failure.
   void abort(const Status& failure);
   bool stopped() const { return arena.failed() || !failure_.ok(); }
@@ -85,6 +89,7 @@ class Engine {
   Options options;
 
   Ledger ledger{arena};
+  Forks forks{*this};
   Vec<Cause> causes{arena};
   Vec<Origin> origins{arena};  // by SymbolId
   Algebra::Mark given_facts;   // the caller's assumptions alone
@@ -96,10 +101,12 @@ class Engine {
 
  private:
   friend class Context;
+  friend class Forks;
   friend class Scope;
 
   void run_pass();
   void run_graph(GraphId graph);
+  void count_visits(NodeId id, uint64_t least);
   void run_node(NodeId id);
   void run_rule(NodeId id, const NodeCache::Key* key);
   bool make_key(const NodeRecord& node, NodeCache::Key& key) const;

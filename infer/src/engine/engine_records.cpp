@@ -81,6 +81,16 @@ void Engine::note_entry_condition(GraphId graph, Relation relation) {
   if (graph != none && !call && relation.value.known()) ledger.add_entry_condition({graph, relation});
 }
 
+void Engine::warn_of_failure(NodeId node, std::string_view attribute, std::string_view error) {
+  const NodeId site = site_of(node);
+  for (const DiagnosticRecord& warning : ledger.warnings()) {
+    if (warning.node == site) return;
+  }
+  Text text(arena);
+  describe_node(text, model, node) << " fails whenever it runs '" << attribute << "': " << error;
+  ledger.add_warning(Diagnostic::Kind::subgraph, site, text);
+}
+
 void Engine::note_undecided() {
   if (requirements_when_undecided_ > ledger.requirement_count())
     requirements_when_undecided_ = ledger.requirement_count();

@@ -103,6 +103,7 @@ void squeeze(Context& op) {
     } else if (!axes.empty() || op.proves(unequal(dims[axis], 1))) {
       kept.push_back(dims[axis]);
     } else if (!op.proves(equal(dims[axis], 1))) {
+      op.note_fork(equal(dims[axis], 1));
       op.give_up(Reason::undecided, "Squeeze has no axes, and a dim may or may not be 1");
     }
   }

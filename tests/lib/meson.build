@@ -5,6 +5,7 @@ lib_test_sources = files(
   'algebra_trial.cpp',
   'random_formulas.cpp',
   'reasoning/facts_test.cpp',
+  'reasoning/corner_cases_test.cpp',
   'reasoning/one_symbol_test.cpp',
   'reasoning/simplify_test.cpp',
   'reference.cpp',

@@ -117,7 +117,10 @@ Expr Context::broadcast(Expr a, Expr b) {
     fail(Diagnostic::Kind::sizes) << "dims " << engine_.polished(a) << " and " << engine_.polished(b)
                                   << " do not broadcast";
 
-  const auto wins = [&](Expr winner, Expr loser) { return proves(unequal(winner, 1)) || proves(equal(loser, 1)); };
+  const auto wins = [&](Expr winner, Expr loser) {
+    const Relation ways[] = {unequal(winner, 1), equal(loser, 1)};
+    return algebra().proves_any(ways);
+  };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
   if (wins(b, a)) return b;
   // Either may be 1, so the larger wins: (1, 5) gives 5*1. But 0 beats 1, and (0, 1) gives 1*0. Where neither can be 0,

@@ -59,7 +59,8 @@ Expr Engine::add_opaque(Origin origin, Expr low, Expr high) {
 
 bool Engine::require(NodeId node, Clause clause) {
   const Lesson lesson = algebra.assume(clause);
-  if (lesson.kind == Lesson::Kind::learned) ledger.add_requirement(site_of(node), lesson.clause);
+  if (lesson.clause.size() > 1) ledger.add_requirement(site_of(node), lesson.clause);
+  for (const Relation& part : lesson.parts) ledger.add_requirement(site_of(node), {&part, 1});
   return lesson.kind != Lesson::Kind::contradiction;
 }
 

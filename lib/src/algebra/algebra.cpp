@@ -100,6 +100,15 @@ Answer Algebra::holds(Relation relation) { return decide(symbolic::claim_of(rela
 
 bool Algebra::proves(Relation relation) { return confirm(symbolic::claim_of(relation)); }
 
+bool Algebra::proves_any(Clause alternatives) {
+  Vec<symbolic::Claim> claims(arena_);
+  for (const Relation& relation : alternatives) {
+    if (proves(relation)) return true;
+    if (relation.value.known()) claims.push_back(symbolic::claim_of(relation));
+  }
+  return !claims.empty() && is_implied(*state_, claims);
+}
+
 Interval Algebra::rough_interval(Expr expr) const {
   return expr.known() ? symbolic::rough_interval(Poly(expr)) : Interval();
 }

@@ -4,15 +4,15 @@
 namespace symshape::detail::symbolic {
 namespace {
 
-// A floor keeps the order, so it goes inside a maximum or a minimum with a constant. There it can merge with the floors
-// that it finds: `max(h//2, 1)//2` is `max(h//4, 0)`. Unknown for any other dividend.
+// A floor keeps the order, so it goes inside a maximum or a minimum with a constant, or in one symbol. There it can
+// merge with the floors that it finds: `max(h//2, 1)//2` is `max(h//4, 0)`. Unknown for any other dividend.
 Poly floor_of_clamp(Poly dividend, Integer divisor) {
   const Term* max0 = dividend->summary.has(Summary::cases) ? linear_term(dividend, AtomKind::max0) : nullptr;
   if (!max0) return {};
   Vec<Poly> values = extremum_values(dividend, *max0);
   bool has_constant = false;
   for (const Poly value : values) has_constant |= value.is_constant();
-  if (!has_constant) return {};
+  if (!has_constant && dividend->summary.lowest != dividend->summary.newest) return {};
   for (Poly& value : values) value = make_floor(value, constant(*dividend->state, divisor));
   return max0->coefficient.is_positive() ? make_max(values.view()) : make_min(values.view());
 }

@@ -61,7 +61,7 @@ Poly memoised(Operation operation, Poly a, Poly b, Poly c) {
     if (!found) memo->result = fold_halves(compute(operation, memo->operands));
   } else if (memo->version != state.version) {
     const Poly operands[] = {simplify(a), simplify(b), simplify(c)};
-    memo->result = simplify(compute(operation, operands));
+    memo->result = without_idle_cases(simplify(compute(operation, operands)));
     memo->version = state.version;
   }
   return memo->result;

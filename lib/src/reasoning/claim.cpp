@@ -41,6 +41,17 @@ Poly without_idle_values(Poly poly) {
   return is_maximum ? make_max(deciding.view()) : make_min(deciding.view());
 }
 
+// For a positive formula D, `N//D >= k` is `N >= k*D`, and `N//D <= k` is `N < (k + 1)*D`.
+Poly without_divisor(Poly poly) {
+  const Term& term = poly->terms[0];
+  const Atom* atom = poly->terms.size() == 1 && term.coefficient.is_unit() ? term.linear_atom() : nullptr;
+  if (!atom || atom->kind != AtomKind::floor || atom->is_floor_by_constant()) return poly;
+  const Poly divisor = atom->arguments[1];
+  if (!prove_nonnegative(divisor - 1)) return poly;
+  const Poly scaled = atom->arguments[0] * term.coefficient + divisor * poly->constant;
+  return simplify(term.coefficient.is_positive() ? scaled : scaled + divisor - 1);
+}
+
 // A claim about [x >= 0], or about that and [x >= 1], as one about x. It is tried for a negative x, for 0 and for a
 // positive x: `[x >= 0] - [x >= 1] == 1` holds only for the second, so it is `x == 0`.
 std::optional<Claim> about_step_argument(Claim claim) {
@@ -105,7 +116,8 @@ Claim reduce_once(Claim claim) {
     return {value, is_tight ? ClaimKind::zero : ClaimKind::nonnegative};
   }
   const Poly value = reduce_equation(claim.value);
-  if (value.varies() && (claim.kind == ClaimKind::nonzero || atom_with_cases(value))) {
+  if (value.varies() &&
+      (claim.kind == ClaimKind::nonzero || atom_with_cases(value) || without_divisor(value) != value)) {
     for (const Poly side : {value, -value}) {
       if (!prove_nonnegative(side)) continue;
       const Claim above_zero = nonnegative(side - 1);
@@ -122,12 +134,23 @@ Claim negated(Claim claim) {
   return {claim.value, claim.kind == ClaimKind::zero ? ClaimKind::nonzero : ClaimKind::zero};
 }
 
+bool may_divide_by_zero(Poly known) {
+  for (const Atom* atom : atoms_of(known)) {
+    if (atom->kind == AtomKind::floor && !prove_nonzero(atom->arguments[1])) return true;
+    for (const Poly argument : atom->arguments) {
+      if (may_divide_by_zero(argument)) return true;
+    }
+  }
+  return false;
+}
+
 Poly reduce_inequality(Poly poly) {
   constexpr int most_rounds = 8;
   for (int round = 0; round < most_rounds && poly.varies(); ++round) {
     Poly next = tighten(poly);
     if (next == poly) next = without_positive_factors(poly);
     if (next == poly) next = without_idle_values(poly);
+    if (next == poly) next = without_divisor(poly);
     if (!next || next == poly) break;
     poly = next;
   }

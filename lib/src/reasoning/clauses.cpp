@@ -7,6 +7,9 @@ namespace {
 // Pruning tries each alternative against each other one.
 constexpr size_t most_pruned_alternatives = 6;
 constexpr size_t most_stored_alternatives = 32;
+// Of the newest known clauses that share a symbol with a question, this many are split into their cases.
+constexpr size_t most_split_clauses = 3;
+constexpr int most_nested_conjuncts = 16;
 
 // Appends the claim, reduced, unless it is decided.
 Answer add_alternative(Vec<Claim>& open, Claim claim) {
@@ -38,7 +41,140 @@ bool follows_from_known_clause(const AlgebraState& state, const Vec<Claim>& alte
   return false;
 }
 
+uint64_t mask_of(std::span<const Claim> clause) {
+  uint64_t mask = 0;
+  for (const Claim& claim : clause) mask |= claim.value ? claim.value->summary.mask : 0;
+  return mask;
+}
+
+// The places among the facts of the newest short clauses that share a symbol with the mask.
+Vec<size_t> clauses_about(AlgebraState& state, uint64_t mask) {
+  Vec<size_t> places(state.arena);
+  for (size_t i = state.facts.size(); i-- > state.first_recent_fact() && places.size() < most_split_clauses;) {
+    const Fact& fact = state.facts[i];
+    const bool is_short = !fact.alternatives.empty() && fact.alternatives.size() <= most_pruned_alternatives;
+    if (!fact.retired && is_short && (fact.mask & mask) != 0) places.push_back(i);
+  }
+  return places;
+}
+
+bool is_possible(AlgebraState& state, Claim claim) {
+  const Trial trial(state);
+  return learn(claim);
+}
+
+// Only a clause with cases in several symbols repays a search: one symbol is solved exactly, and the rest is plain.
+bool is_intricate(std::span<const Claim> clause) {
+  if (clause.size() < 2 || clause.size() > most_pruned_alternatives || symbol_of_clause(clause)) return false;
+  for (const Claim& claim : clause) {
+    if (claim.value.varies() && claim.value->summary.has(Summary::cases)) return true;
+  }
+  return false;
+}
+
+// The claim itself, unless one of its parts implies the others: `max(a, b) == a + 3` is `b == a + 3`.
+Claim strongest_conjunct(Claim claim) {
+  if (!claim.value->summary.has(Summary::cases)) return claim;
+  const Vec<Claim> parts = conjuncts_of(claim);
+  for (size_t i = parts.size(); i-- > 0;) {
+    const Claim part = reduce(parts[i]);
+    if (decide(part) != Answer::unknown || !part.value.varies()) continue;
+    const Trial trial(*claim.value->state);
+    bool implies_all = learn(part);
+    for (const Claim& other : parts) implies_all = implies_all && confirm(other);
+    if (implies_all) return part;
+  }
+  return claim;
+}
+
+// `a <= 96 or a == 97` is `a <= 97`.
+void join_neighbours(Vec<Claim>& alternatives) {
+  for (size_t i = 0; i < alternatives.size() && alternatives.size() <= most_pruned_alternatives; ++i) {
+    if (alternatives[i].kind != Claim::Kind::nonnegative) continue;
+    const Poly wider = alternatives[i].value + 1;
+    for (size_t j = 0; j < alternatives.size(); ++j) {
+      const Claim other = alternatives[j];
+      if (other.kind != Claim::Kind::zero || (other.value != wider && other.value != -wider)) continue;
+      alternatives[i].value = wider;
+      alternatives.erase(j);
+      return join_neighbours(alternatives);
+    }
+  }
+}
+
+// An alternative matters only where the others fail. In `a <= b or min(a, b) == 1` the minimum is then b.
+void simplify_under_the_others(AlgebraState& state, Vec<Claim>& alternatives) {
+  for (size_t i = alternatives.size(); i-- > 0;) {
+    if (!alternatives[i].value->summary.has(Summary::cases)) continue;
+    Claim plainer;
+    Answer answer = Answer::unknown;
+    {
+      const Trial trial(state);
+      for (size_t j = 0; j < alternatives.size(); ++j) {
+        if (j != i && !learn(negated(alternatives[j]))) return;
+      }
+      plainer = reduce(alternatives[i]);
+      answer = decide(plainer);
+    }
+    if (answer == Answer::no && alternatives.size() > 1) {
+      alternatives.erase(i);
+    } else if (plainer.value.varies() && plainer.value->summary.weight < alternatives[i].value->summary.weight &&
+               !may_divide_by_zero(plainer.value) && decide(plainer) == Answer::unknown) {
+      alternatives[i] = plainer;
+    }
+  }
+}
+
+// A new clause may rule out an alternative of an earlier one. With `a == b or a == 1` known, `a >= 2 or c == 0` and
+// `a >= 2 or c == 1` leave `a == b`.
+bool probe_known_clauses(AlgebraState& state, uint64_t mask) {
+  const Vec<size_t> places = clauses_about(state, mask);
+  if (places.size() < 2) return true;
+  for (const size_t place : places) {
+    const std::span<const Claim> alternatives = state.facts[place].alternatives;
+    for (const Claim& claim : alternatives) {
+      if (!state.facts[place].retired && state.spend(alternatives.size()) && !is_possible(state, claim) &&
+          !learn(negated(claim)))
+        return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
+
+bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth) {
+  const bool is_whole = depth == most_nested_conjuncts || symbol_of_clause({&claim, 1});
+  const Vec<Claim> parts = is_whole ? Vec<Claim>(learned.arena()) : conjuncts_of(claim);
+  if (parts.empty()) learned.push_back(claim);
+  if (parts.empty()) return learn(claim);
+  for (const Claim& part : parts) {
+    Vec<Claim> open(learned.arena());
+    const Answer answer = add_alternative(open, part);
+    if (answer == Answer::no || (!open.empty() && !learn_in_parts(open[0], learned, depth + 1))) return false;
+  }
+  return true;
+}
+
+bool is_implied(AlgebraState& state, std::span<const Claim> alternatives) {
+  if (alternatives.size() < 2 || alternatives.size() > most_pruned_alternatives || symbol_of_clause(alternatives))
+    return is_tautology(alternatives);
+  const uint64_t mask = mask_of(alternatives);
+  bool is_worth_trying = is_intricate(alternatives);
+  for (const size_t place : clauses_about(state, mask)) is_worth_trying |= (state.facts[place].mask & ~mask) == 0;
+  if (!is_worth_trying) return false;
+  const Trial trial(state);
+  for (const Claim& claim : alternatives) {
+    if (!learn(negated(claim))) return true;
+  }
+  for (const size_t place : clauses_about(state, mask)) {
+    bool has_way = false;
+    for (const Claim& claim : std::span(state.facts[place].alternatives))
+      has_way = has_way || is_possible(state, claim);
+    if (!has_way) return true;
+  }
+  return false;
+}
 
 bool Learner::learn_clause(std::span<const Claim> alternatives) {
   if (alternatives.empty()) return state_.arena.failed();
@@ -47,9 +183,7 @@ bool Learner::learn_clause(std::span<const Claim> alternatives) {
     return learn_limits(limits);
   }
   if (alternatives.size() > most_stored_alternatives) return true;
-  Fact fact{{}, state_.arena.copy(alternatives)};
-  for (const Claim& claim : alternatives) fact.mask |= claim.value->summary.mask;
-  add_fact(fact);
+  add_fact({{}, state_.arena.copy(alternatives), nullptr, mask_of(alternatives)});
   return true;
 }
 
@@ -112,14 +246,25 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   for (const Relation& relation : clause) {
     if (!relation.value.known() || add_alternative(open, claim_of(relation)) == Answer::yes) return {};
   }
-  if (follows_from_known_clause(state, open) || is_tautology(open)) return {};
+  if (follows_from_known_clause(state, open) || is_implied(state, open)) return {};
+  if (is_intricate(open)) {
+    for (Claim& claim : open) claim = strongest_conjunct(claim);
+    simplify_under_the_others(state, open);
+    if (follows_from_known_clause(state, open)) return {};
+  }
   prune_alternatives(state, open, false);
+  join_neighbours(open);
   const Algebra::Mark before = mark_facts(state);
-  const bool consistent = learn_clause(state, open.view());
-  const Clause kept = consistent ? keep_clause(state.arena, open.view()) : Clause();
-  if (consistent && !state.arena.failed()) return {Lesson::Kind::learned, kept};
+  Vec<Claim> parts(state.arena);
+  const bool consistent = open.size() == 1
+                              ? learn_in_parts(open[0], parts)
+                              : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
+  const Lesson lesson =
+      consistent ? Lesson{Lesson::Kind::learned, keep_clause(state.arena, open), keep_clause(state.arena, parts)}
+                 : Lesson();
+  if (consistent && !state.arena.failed()) return lesson;
   roll_back_facts(state, before);
-  return {state.arena.failed() ? Lesson::Kind::nothing_new : Lesson::Kind::contradiction, {}};
+  return {state.arena.failed() ? Lesson::Kind::nothing_new : Lesson::Kind::contradiction, {}, {}};
 }
 
 }  // namespace symshape::detail::symbolic

@@ -80,46 +80,21 @@ bool Learner::learn_undecided(Claim claim) {
     if (!says_more) return true;
     if (!claim.value.varies()) return decide(claim) != Answer::no;
   }
-  if (const auto consistent = learn_only_case(claim)) return *consistent;
+  if (const Vec<Claim> parts = conjuncts_of(claim); !parts.empty()) {
+    for (const Claim& part : parts) {
+      if (!learn(part)) return false;
+    }
+    return true;
+  }
   if (claim.kind == Claim::Kind::zero) return learn_equality(claim.value);
   if (claim.kind == Claim::Kind::nonnegative) return learn_inequality(claim.value);
   add_fact({claim, {}});
   return true;
 }
 
-// If the claim can hold for only one value of a Max0 or a Step, that is its value. `max(n, 5) == 9` is
-// `Max0(n - 5) == 4`. The case 0 cannot be 4, which leaves the case `n - 5`: its condition `n >= 5` is learned, then
-// `n - 5 == 4`. The result is empty if there are no cases, or several remain.
-std::optional<bool> Learner::learn_only_case(Claim claim) {
-  const Atom* atom = atom_with_cases(claim.value);
-  if (!atom) return std::nullopt;
-  std::optional<size_t> only;
-  const auto claim_in = [&](const Case& branch) {
-    return Claim{replace_atom(claim.value, atom, branch.value), claim.kind};
-  };
-  for (size_t i = 0; i < case_count(atom); ++i) {
-    if (decide(claim_in(case_of(atom, i))) == Answer::no) continue;
-    if (only) return std::nullopt;
-    only = i;
-  }
-  if (!only) return false;
-  const Case branch = case_of(atom, *only);
-  for (const Poly condition : branch.conditions) {
-    if (!learn(nonnegative(condition))) return false;
-  }
-  return learn(claim_in(branch));
-}
-
-// A minimum bounds each of its values: `min(a, b) >= 3` is `a >= 3` and `b >= 3`. Anything else is listed. A bound on a
-// lone atom, such as `a//b >= 2`, also narrows that atom's range, so that intervals know of it without a proof.
+// A bound on a lone atom, such as `max(a, b) >= 2`, also narrows that atom's range, so that intervals know of it
+// without a proof.
 bool Learner::learn_inequality(Poly value) {
-  const Term* max0 = linear_term(value, AtomKind::max0);
-  if (max0 && max0->coefficient.is_negative()) {
-    for (const Poly part : extremum_values(value, *max0)) {
-      if (!learn(nonnegative(part))) return false;
-    }
-    return true;
-  }
   const Term& first = value->terms[0];
   const Atom* atom = value->terms.size() == 1 && first.coefficient.is_unit() ? first.linear_atom() : nullptr;
   if (atom && value->constant.is_small()) {

@@ -1,5 +1,5 @@
 // Intervals of formulas. An end that overflows moves outward, or stops short of the value that means no bound.
-#include "reasoning/reasoning.hpp"
+#include "reasoning/piecewise.hpp"
 
 namespace symshape::detail::symbolic {
 namespace {
@@ -96,6 +96,15 @@ Interval from_symbol_bounds(const Atom* symbol) {
   return {interval_of(Poly(record.low)).low, interval_of(Poly(record.high)).high};
 }
 
+// The operands' intervals say little of a quotient whose sides rise together, such as `4*min(n, 32)//n`.
+Interval by_walking_quotient(const Atom* atom) {
+  if (atom->kind != AtomKind::floor || atom->is_floor_by_constant() || !has_one_symbol(atom->self)) return {};
+  const Claim claim = nonnegative(atom->self);
+  PiecewiseWalk walk({&claim, 1});
+  const Interval range = walk.cost() <= cheap_walk && walk.start() ? walk.range_of(atom->self) : Interval();
+  return between(range.low, range.high);
+}
+
 Interval by_elimination(Poly poly, int eliminations);
 
 // With P == R + k*(N//c), c*P == c*R + k*N - k*(N % c).
@@ -145,6 +154,7 @@ Interval interval_of(const Atom* atom) {
   atom->interval = assumed;  // ends a cycle through replacements and bounds
   atom->interval =
       overlap_of(assumed, atom->is_symbol() ? from_symbol_bounds(atom) : from_arguments(atom, interval_of));
+  atom->interval = overlap_of(atom->interval, by_walking_quotient(atom));
   return atom->interval;
 }
 

@@ -29,7 +29,6 @@ class Learner {
   // Ranges, residues and inequalities (facts.cpp).
   bool learn_undecided(Claim claim);
   bool learn_inequality(Poly value);
-  std::optional<bool> learn_only_case(Claim claim);
   bool narrow(const Atom* symbol, Interval range, const Residues* residues, std::span<const Stretch> stretches = {});
   /// Learns anew the facts that mention a symbol whose normal form has changed.
   bool restate_facts(const Atom* symbol);

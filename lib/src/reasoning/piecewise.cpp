@@ -1,12 +1,14 @@
 #include "reasoning/piecewise.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace symshape::detail::symbolic {
 namespace {
 
 constexpr int64_t most_piecewise_cost = 1 << 16;
 constexpr size_t most_lines = 4096;
+constexpr int64_t most_stairs = 256;
 // A symbol's low end is above this, so that the arithmetic on k cannot overflow.
 constexpr int64_t lowest_walked = -(int64_t{1} << 62);
 
@@ -96,7 +98,8 @@ int64_t PiecewiseWalk::product(int64_t a, int64_t b) {
 void PiecewiseWalk::emit(Line line) {
   if (lines_.size() > open_ && line.last <= lines_.back().last) return;
   if (line.last < next_k_) return;
-  if (lines_.size() > open_ && lines_.back().slope == line.slope && lines_.back().intercept == line.intercept) {
+  if (lines_.size() > open_ && lines_.back().slope == line.slope && lines_.back().intercept == line.intercept &&
+      lines_.back().curve == line.curve) {
     lines_.back().last = line.last;
   } else {
     has_failed_ |= lines_.size() == most_lines || !lines_.push_back(line);
@@ -113,6 +116,64 @@ void PiecewiseWalk::emit_by_sign(Line test, Line if_negative, Line otherwise) {
       test.last, rises ? ceiling_of(-test.intercept, test.slope) - 1 : floor_quotient(test.intercept, -test.slope));
   emit(before);
   emit(rises ? otherwise : if_negative);
+}
+
+int PiecewiseWalk::sign_at(Line line, int64_t k) {
+  const int64_t factor = sum(product(line.curve, k), line.slope);
+  int64_t value = 0;
+  // What overflows is larger than any intercept, which is all that its sign needs.
+  if (__builtin_mul_overflow(factor, k, &value)) return (factor < 0) == (k < 0) ? 1 : -1;
+  return value > -line.intercept ? 1 : (value < -line.intercept ? -1 : 0);
+}
+
+// Emits flat lines of -1, 0 and 1. A curve is monotonic on each side of its turn, so halving finds where a sign ends.
+void PiecewiseWalk::emit_signs(Line line) {
+  if (line.curve == 0) {
+    const int64_t rise = line.slope < 0 ? -1 : 1;
+    if (line.slope == 0) return emit({line.last, 0, sign_at(line, 0)});
+    const int64_t above = -line.intercept * rise;
+    emit({std::min(line.last, ceiling_of(above, line.slope * rise) - 1), 0, -rise});
+    emit({std::min(line.last, floor_quotient(above, line.slope * rise)), 0, 0});
+    return emit({line.last, 0, rise});
+  }
+  const int64_t twice = product(line.curve, 2);
+  const int64_t turn = has_failed_ ? 0 : floor_quotient(-line.slope, twice);
+  for (int64_t first = next_k_; !has_failed_;) {
+    const int sign = sign_at(line, first);
+    int64_t last = first;
+    for (int64_t most = first <= turn ? std::min(turn, line.last) : line.last; last < most;) {
+      const int64_t middle = std::midpoint(most, last);
+      sign_at(line, middle) == sign ? last = middle : most = middle - 1;
+    }
+    emit({last, 0, sign});
+    if (last == line.last) return;
+    first = last + 1;
+  }
+}
+
+// By a rising divisor, a quotient is a staircase that soon levels out: from n == 33 on, `128//n` has four stairs.
+void PiecewiseWalk::emit_quotient(Line a, Line b) {
+  if (b.slope == 0) {
+    has_failed_ |= b.intercept == 0 || a.slope % b.intercept != 0;
+    if (!has_failed_) emit({a.last, a.slope / b.intercept, floor_quotient(a.intercept, b.intercept)});
+    return;
+  }
+  const auto at = [&](Line line, int64_t k) { return sum(product(line.slope, k), line.intercept); };
+  has_failed_ |= b.slope < 0 || at(b, next_k_) < 1;
+  for (int64_t k = next_k_, stairs = 0; !has_failed_; has_failed_ |= ++stairs == most_stairs) {
+    const int64_t divisor = at(b, k);
+    const int64_t level = has_failed_ ? 0 : floor_quotient(at(a, k), divisor);
+    // The stair lasts while neither the remainder nor what it lacks of the divisor is negative.
+    const Line rest{0, sum(a.slope, -product(level, b.slope)), sum(a.intercept, -product(level, b.intercept))};
+    const Line lack{0, sum(b.slope, -rest.slope), sum(sum(b.intercept, -rest.intercept), -1)};
+    int64_t last = a.last;
+    for (const Line& bound : {rest, lack}) {
+      if (bound.slope < 0) last = std::min(last, floor_quotient(bound.intercept, -bound.slope));
+    }
+    emit({last, 0, level});
+    if (last == a.last) return;
+    k = last + 1;
+  }
 }
 
 PiecewiseWalk::Function PiecewiseWalk::line(int64_t slope, int64_t intercept) {
@@ -133,8 +194,9 @@ PiecewiseWalk::Function PiecewiseWalk::combine(Function a, Function b, Combine o
     a.first += both[0].last == last;
     b.first += both[1].last == last;
     for (Line& part : both) {
-      part = next_k_ == last ? Line{last, 0, sum(product(part.slope, last), part.intercept)}
-                             : Line{last, part.slope, part.intercept};
+      part.last = last;
+      if (next_k_ == last)
+        part = {last, 0, sum(product(sum(product(part.curve, last), part.slope), last), part.intercept)};
     }
     on_lines(both[0], both[1]);
   }
@@ -150,17 +212,24 @@ PiecewiseWalk::Function PiecewiseWalk::evaluate(Poly poly) {
     Function factors = evaluate(term.monomial->atoms[0]);
     for (const Atom* atom : term.monomial->atoms.subspan(1)) {
       factors = combine(factors, evaluate(atom), [&](Line a, Line b) {
-        has_failed_ |= a.slope != 0 && b.slope != 0;
+        has_failed_ |= a.curve != 0 && b.slope != 0;
         emit({a.last, sum(product(a.slope, b.intercept), product(b.slope, a.intercept)),
-              product(a.intercept, b.intercept)});
+              product(a.intercept, b.intercept), sum(product(a.slope, b.slope), product(a.curve, b.intercept))});
       });
     }
     const int64_t scale = term.coefficient.clamped();
     total = combine(total, factors, [&](Line a, Line b) {
-      emit({a.last, sum(a.slope, product(b.slope, scale)), sum(a.intercept, product(b.intercept, scale))});
+      emit({a.last, sum(a.slope, product(b.slope, scale)), sum(a.intercept, product(b.intercept, scale)),
+            sum(a.curve, product(b.curve, scale))});
     });
   }
   return total;
+}
+
+PiecewiseWalk::Function PiecewiseWalk::evaluate_straight(Poly poly) {
+  const Function function = evaluate(poly);
+  for (size_t i = function.first; i < function.end; ++i) has_failed_ |= lines_[i].curve != 0;
+  return function;
 }
 
 PiecewiseWalk::Function PiecewiseWalk::evaluate(const Atom* atom) {
@@ -175,15 +244,12 @@ PiecewiseWalk::Function PiecewiseWalk::evaluate(const Atom* atom) {
 PiecewiseWalk::Function PiecewiseWalk::evaluate_afresh(const Atom* atom) {
   if (atom->is_symbol()) return line(period_, remainder_);
   if (atom->kind == AtomKind::floor) {
-    const Function dividend = evaluate(atom->arguments[0]);
-    return combine(dividend, evaluate(atom->arguments[1]), [&](Line a, Line b) {
-      has_failed_ |= b.slope != 0 || b.intercept == 0 || a.slope % b.intercept != 0;
-      if (!has_failed_) emit({a.last, a.slope / b.intercept, floor_quotient(a.intercept, b.intercept)});
-    });
+    const Function dividend = evaluate_straight(atom->arguments[0]);
+    return combine(dividend, evaluate_straight(atom->arguments[1]), [&](Line a, Line b) { emit_quotient(a, b); });
   }
   Function result = line(0, 0);
   for (const Poly argument : atom->arguments) {
-    result = combine(result, evaluate(argument), [&](Line a, Line b) {
+    result = combine(result, evaluate_straight(argument), [&](Line a, Line b) {
       const Line excess{a.last, sum(b.slope, -a.slope), sum(b.intercept, -a.intercept)};
       emit_by_sign(excess, a, atom->kind == AtomKind::step ? Line{0, 0, 1} : b);
     });
@@ -201,18 +267,40 @@ void PiecewiseWalk::add_allowed(int64_t first_k, int64_t last_k, int sign, Vec<R
   }
 }
 
-bool PiecewiseWalk::add_runs(Poly poly, int64_t remainder, Vec<Run>& runs) {
-  if (symbol_->facts.residues && !symbol_->facts.residues->allows(remainder)) return true;
+bool PiecewiseWalk::turn_to(int64_t remainder) {
+  if (symbol_->facts.residues && !symbol_->facts.residues->allows(remainder)) return false;
   remainder_ = remainder;
   k_ = {ceiling_of(range_.low - remainder, period_), floor_quotient(range_.high - remainder, period_)};
-  if (k_.low > k_.high) return true;
   lines_.clear();
   memos_.clear();
+  return k_.low <= k_.high;
+}
+
+// A line's extremes are at the ends of its allowed runs.
+Interval PiecewiseWalk::range_of(Poly poly) {
+  Interval range = SignHulls::nowhere;
+  Vec<Run> runs(state_.arena);
+  for (int64_t remainder = 0; remainder < period_ && !has_failed_; ++remainder) {
+    if (!turn_to(remainder)) continue;
+    const Function values = evaluate_straight(poly);
+    for (size_t i = values.first; i < values.end && !has_failed_; ++i) {
+      runs.clear();
+      add_allowed(i == values.first ? k_.low : lines_[i - 1].last + 1, lines_[i].last, 0, runs);
+      for (const Run& run : runs) {
+        for (const int64_t end : {run.first, run.last}) {
+          const int64_t value = sum(product(lines_[i].slope, floor_quotient(end, period_)), lines_[i].intercept);
+          range = {std::min(range.low, value), std::max(range.high, value)};
+        }
+      }
+    }
+  }
+  return has_failed_ || state_.arena.failed() || range.low > range.high ? Interval() : range;
+}
+
+bool PiecewiseWalk::add_runs(Poly poly, int64_t remainder, Vec<Run>& runs) {
+  if (!turn_to(remainder)) return true;
   const Function values = evaluate(poly);
-  // The sign is -1, or else 0 or 1 by the sign of one less.
-  const Function below = combine(values, values, [&](Line a, Line) { emit_by_sign(a, {0, 0, -1}, {}); });
-  const Function signs = combine(
-      values, below, [&](Line a, Line b) { emit_by_sign({a.last, a.slope, sum(a.intercept, -1)}, b, {0, 0, 1}); });
+  const Function signs = combine(values, values, [&](Line a, Line) { emit_signs(a); });
   if (has_failed_) return false;
   int64_t first_k = k_.low;
   for (size_t i = signs.first; i < signs.end; ++i) {

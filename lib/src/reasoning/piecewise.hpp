@@ -13,6 +13,9 @@ namespace symshape::detail::symbolic {
 inline bool has_one_symbol(Poly poly) { return poly.varies() && poly->summary.lowest == poly->summary.newest; }
 inline const Atom* only_symbol(Poly poly) { return poly->state->symbols[poly->summary.lowest].atom; }
 
+/// Up to this cost, a walk is quicker than the search for a proof.
+inline constexpr int64_t cheap_walk = 512;
+
 /// Walks the values that the facts allow a symbol, one remainder at a time.
 class PiecewiseWalk {
  public:
@@ -34,15 +37,18 @@ class PiecewiseWalk {
   bool start();
 
   /// Appends, in rising order, the runs that cover the allowed values with this remainder. False if the formula is not
-  /// made of lines there, as `n*n` is not, or if a number overflows.
+  /// made of lines there, as `n*n//2` is not, or if a number overflows.
   bool add_runs(Poly poly, int64_t remainder, Vec<Run>& runs);
+  /// The least and the greatest value. Without ends where add_runs() would fail.
+  Interval range_of(Poly poly);
 
  private:
-  /// `slope*k + intercept`, up to and including k == last.
+  /// `curve*k*k + slope*k + intercept`, up to and including k == last. Only a whole formula may have a curve.
   struct Line {
     int64_t last = 0;
     int64_t slope = 0;
     int64_t intercept = 0;
+    int64_t curve = 0;
   };
   /// Lines in `lines_`, which cover the walk's k in order.
   struct Function {
@@ -54,7 +60,10 @@ class PiecewiseWalk {
     Function function;
   };
 
+  /// False if no allowed value has this remainder.
+  bool turn_to(int64_t remainder);
   Function evaluate(Poly poly);
+  Function evaluate_straight(Poly poly);
   Function evaluate(const Atom* atom);
   Function evaluate_afresh(const Atom* atom);
   Function line(int64_t slope, int64_t intercept);
@@ -62,6 +71,9 @@ class PiecewiseWalk {
   Function combine(Function a, Function b, Combine on_lines);
   void emit(Line line);
   void emit_by_sign(Line test, Line if_negative, Line otherwise);
+  void emit_signs(Line line);
+  int sign_at(Line line, int64_t k);
+  void emit_quotient(Line a, Line b);
   void add_allowed(int64_t first_k, int64_t last_k, int sign, Vec<Run>& runs) const;
   int64_t sum(int64_t a, int64_t b);
   int64_t product(int64_t a, int64_t b);

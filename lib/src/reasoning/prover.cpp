@@ -1,13 +1,11 @@
 // Proves that a formula is not negative, or is not zero, by removing its atoms one at a time.
+#include "algebra/operations.hpp"
 #include "reasoning/piecewise.hpp"
 
 namespace symshape::detail::symbolic {
 namespace {
 
 using Proof = ExprNode::Cache::Proof;
-
-// Up to this cost, a walk is quicker than the search for a proof.
-constexpr int64_t cheap_walk = 512;
 
 // Whether a formula in one symbol is beyond what a period alone shows.
 bool needs_piecewise_walk(Poly poly) {
@@ -245,6 +243,24 @@ bool has_nonzero_factors(Poly poly) {
   return prove_nonzero(split(poly, shared).whole);
 }
 
+// With w from 1 to 3, `h*w - 32*(h//4)` is three formulas in h alone, and none of them has a zero.
+bool is_nonzero_at_each_value(Poly poly) {
+  constexpr int64_t most_values = 16;
+  if (has_one_symbol(poly) || !poly->summary.has(Summary::not_periodic)) return false;
+  for (const SymbolId id : {poly->summary.lowest, poly->summary.newest}) {
+    const Atom* symbol = poly->state->symbols[id].atom;
+    const Interval range = interval_of(symbol);
+    if (range.low < 0 || range.high - range.low >= most_values) continue;
+    const Nesting nesting(*poly->state);
+    for (int64_t value = range.low; value <= range.high; ++value) {
+      if (nesting.too_deep() || !poly->state->spend(poly->summary.weight)) return false;
+      if (!prove_nonzero(simplify(with_substitution(poly, symbol, constant(*poly->state, value))))) return false;
+    }
+    return true;
+  }
+  return false;
+}
+
 bool find_nonzero_proof(Poly poly) {
   const Interval range = rough_interval(poly);
   if (range.low > 0 || range.high < 0 || !divides(arena_of(poly), content(poly), poly->constant)) return true;
@@ -258,7 +274,7 @@ bool find_nonzero_proof(Poly poly) {
   if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly) : nullptr)
     return signs->always(claim.kind);
   if (periodic_symbol(poly)) return decide_by_walking(claim) == Answer::yes;
-  return atom_with_cases(poly) && Prover(poly).nonzero(poly);
+  return (atom_with_cases(poly) && Prover(poly).nonzero(poly)) || is_nonzero_at_each_value(poly);
 }
 
 bool find_nonnegative_proof(Poly poly) {

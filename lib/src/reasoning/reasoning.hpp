@@ -19,6 +19,9 @@ Poly rebuild(const Atom* atom, std::span<const Poly> arguments);
 /// The symbol H, if the atom is H//m and H leaves only one remainder by m.
 const Atom* symbol_behind(const Atom* atom);
 
+/// A shorter formula of the same value, if it has one symbol and cases that never matter (idle_cases.cpp).
+Poly without_idle_cases(Poly simplified);
+
 // Floors of a symbol that has residues (residues.cpp).
 
 /// (symbol + offset)//divisor, where 0 <= offset < divisor, and the divisor divides the residues' modulus.
@@ -156,6 +159,10 @@ Claim negated(Claim claim);
 Poly reduce_inequality(Poly poly);
 /// The plainest equivalent claim. It simplifies first.
 Claim reduce(Claim claim);
+/// Plainer claims that all hold just where this one does, which varies. Empty if there are none (conjuncts.cpp).
+Vec<Claim> conjuncts_of(Claim claim);
+/// Whether a divisor in it is not proven to be other than 0.
+bool may_divide_by_zero(Poly known);
 
 // Facts (facts.cpp, equality.cpp, clauses.cpp). What returns bool returns false on a contradiction, after which the
 // caller rolls back.
@@ -164,9 +171,13 @@ Algebra::Mark mark_facts(const AlgebraState& state);
 void roll_back_facts(AlgebraState& state, Algebra::Mark mark);
 bool learn(Claim claim);
 bool learn(const SymbolLimits& limits);
+/// Learns a reduced and undecided claim conjunct by conjunct, and appends those that were news.
+bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth = 0);
 /// The alternatives are reduced and undecided.
 bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives);
 Lesson assume_clause(AlgebraState& state, Clause clause);
+/// Whether the facts leave no way for every alternative to fail. It tries the cases of the known clauses.
+bool is_implied(AlgebraState& state, std::span<const Claim> alternatives);
 /// Drops alternatives that contradict the facts or imply another one. Consulting the known clauses too is slower.
 void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses);
 /// A copy in the arena.

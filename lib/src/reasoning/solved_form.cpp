@@ -35,16 +35,6 @@ struct MergedLimits {
   size_t last = 0;
 };
 
-bool may_divide_by_zero(Poly poly) {
-  for (const Atom* atom : atoms_of(poly)) {
-    if (atom->kind == AtomKind::floor && !prove_nonzero(atom->arguments[1])) return true;
-    for (const Poly argument : atom->arguments) {
-      if (may_divide_by_zero(argument)) return true;
-    }
-  }
-  return false;
-}
-
 class ClauseSolver {
  public:
   explicit ClauseSolver(AlgebraState& state) : state_(state), arena_(state.arena) {}
@@ -55,7 +45,7 @@ class ClauseSolver {
     solve_single_symbols();
     for (const MergedLimits& merged : merged_) add_limit_lines(merged);
     polish_others();
-    if (lines_.size() <= most_compared_lines) {
+    if (lines_.size() <= most_compared_lines && !was_split_) {
       const bool keeps_limits = needs_limits();
       // A line that has lost an alternative may imply one that was looked at before.
       for (bool again = true; std::exchange(again, false);) {
@@ -73,6 +63,9 @@ class ClauseSolver {
     }
     return kept;
   }
+
+  /// Whether a line fell into parts, which a further round must merge and compare.
+  bool was_split() const { return was_split_; }
 
  private:
   enum class Side : uint8_t { low, high, both, residues };
@@ -238,8 +231,23 @@ class ClauseSolver {
         is_implied = is_implied || answer == Answer::yes;
         if (answer == Answer::unknown) open.push_back(polished(plain));
       }
-      if (!is_implied) add_line(open.empty() ? line.alternatives : open.view(), line.sources, false);
+      if (!is_implied && (open.size() != 1 || !add_conjuncts(reduce(open[0]), line.sources)))
+        add_line(open.empty() ? line.alternatives : open.view(), line.sources, false);
     }
+  }
+
+  // A clause that the limits have left one alternative may now fall into plainer ones. They stay, like the limits.
+  bool add_conjuncts(Claim claim, Sources sources) {
+    if (!claim.value.varies() || symbol_of_clause({&claim, 1}) || conjuncts_of(claim).empty()) return false;
+    const Algebra::Mark before = mark_facts(state_);
+    Vec<Claim> parts(arena_);
+    if (!learn_in_parts(claim, parts)) {
+      roll_back_facts(state_, before);
+      return false;
+    }
+    for (const Claim& part : parts) add_line({&part, 1}, sources, false);
+    was_split_ = true;
+    return true;
   }
 
   // The limits come first, so they can keep a later line's divisor from being 0.
@@ -286,13 +294,8 @@ class ClauseSolver {
   Vec<size_t> place_of_{arena_};  // by symbol: its index in merged_, plus 1
   Vec<SolvedLine> others_{arena_};
   Vec<SolvedLine> lines_{arena_};
+  bool was_split_ = false;
 };
-
-Vec<SolvedLine> solve_lines(AlgebraState& state, const Vec<SolvedLine>& lines) {
-  ClauseSolver solver(state);
-  for (const SolvedLine& line : lines) solver.add(line);
-  return solver.finish();
-}
 
 // A clause that has lost alternatives may have become a limit on one symbol.
 bool has_unmerged_limit(const Vec<SolvedLine>& lines) {
@@ -322,13 +325,15 @@ Vec<SolvedLine> lines_of(Arena& arena, std::span<const Clause> clauses) {
 }  // namespace symbolic
 
 void solve_clauses(Algebra& algebra, std::span<const Clause> clauses, Vec<SolvedClause>& solved) {
-  constexpr int most_rounds = 3;
+  constexpr int most_rounds = 8;
   if (!algebra.state() || clauses.empty()) return;
   Arena& arena = algebra.arena();
   Vec<symbolic::SolvedLine> lines = symbolic::lines_of(arena, clauses);
   for (int round = 0; round < most_rounds && !arena.failed(); ++round) {
-    lines = symbolic::solve_lines(*algebra.state(), lines);
-    if (!symbolic::has_unmerged_limit(lines)) break;
+    symbolic::ClauseSolver solver(*algebra.state());
+    for (const symbolic::SolvedLine& line : lines) solver.add(line);
+    lines = solver.finish();
+    if (!solver.was_split() && !symbolic::has_unmerged_limit(lines)) break;
   }
   for (const symbolic::SolvedLine& line : lines) {
     const Clause clause = symbolic::keep_clause(arena, line.alternatives);

@@ -125,7 +125,7 @@ void offer_floors(Cheapest& cheapest, const Division& parts, const Atom* floor) 
     }
     Poly tried = constant(*divisor->state, 0);
     for (const Poly folded : {variable_part(summand), summand}) {
-      if (folded == std::exchange(tried, folded)) continue;
+      if (!folded || folded == std::exchange(tried, folded) || folded->summary.has(Summary::cases)) continue;
       const Poly whole = intern_atom(AtomKind::shown_floor, {dividend + folded * sign * divisor, divisor});
       cheapest.offer(parts.whole * (whole * sign - folded) + parts.rest);
     }

@@ -28,6 +28,65 @@ Expr copy_if_zero(Context& op, Expr size, int64_t axis) {
                     : op.algebra().select(op.algebra().indicator(equal(size, 0)), data.dim(axis), size);
 }
 
+// A size of 0 that copies seldom keeps the number of elements. Trying that first spares all later formulas the case:
+// [h//2, 2] of h elements cannot run at h == 1, where it means [1, 2].
+class CopyTrial {
+ public:
+  CopyTrial(Context& op, const Dims& target, int64_t wildcard) : op_(op), target_(target), wildcard_(wildcard) {}
+
+  void rule_out_copies() {
+    if (!op_.input(0).has_rank()) return;
+    for (int64_t axis = 0; axis < target_.size(); ++axis) {
+      if (axis == wildcard_ || op_.proves(at_least(target_[axis], 1))) continue;
+      if (!op_.proves(at_least(target_[axis], 0))) return;
+      if (!target_[axis].is(0)) open_.push_back(axis);
+    }
+    if (open_.size() > most_open_sizes) return;
+    for (const int64_t axis : open_) {
+      if (!may_run_if(equal(target_[axis], 0), 0))
+        op_.require_at_least(target_[axis], 1, "a size in the shape, since 0 would change the number of elements,");
+    }
+  }
+
+ private:
+  // Each doubles the number of cases.
+  static constexpr int64_t most_open_sizes = 4;
+
+  bool may_run_if(Relation supposed, int64_t next) {
+    Algebra& algebra = op_.algebra();
+    const Algebra::Mark before = algebra.mark();
+    bool may_run = algebra.assume(supposed).kind != Lesson::Kind::contradiction;
+    if (may_run && next < open_.size()) {
+      const Expr size = target_[open_[next]];
+      may_run = may_run_if(at_least(size, 1), next + 1) || may_run_if(equal(size, 0), next + 1);
+    } else if (may_run) {
+      may_run = may_keep_count();
+    }
+    algebra.roll_back(before);
+    return may_run;
+  }
+
+  bool may_keep_count() {
+    const Input data = op_.input(0);
+    Expr product = op_.constant(1);
+    for (int64_t axis = 0; axis < target_.size(); ++axis) {
+      if (axis == wildcard_) continue;
+      const Expr size = target_[axis];
+      const bool is_zero = op_.proves(equal(size, 0));
+      if (!is_zero && !op_.proves(at_least(size, 1))) return true;
+      if (is_zero && axis >= data.rank()) return false;
+      product = product * (is_zero ? data.dim(axis) : size);
+    }
+    const Relation kept = wildcard_ < 0 ? equal(data.count(), product) : equal(mod(data.count(), max(product, 1)), 0);
+    return op_.algebra().assume(kept).kind != Lesson::Kind::contradiction;
+  }
+
+  Context& op_;
+  const Dims& target_;
+  int64_t wildcard_;
+  Integers open_ = op_.list<int64_t>();  // the axes whose size may or may not be 0
+};
+
 // Where a size is -1 in some runs only, the formula selects.
 Dims resolve_possible_wildcards(Context& op, const Dims& target) {
   Dims result = target;
@@ -64,10 +123,14 @@ void reshape(Context& op) {
     wildcard = axis;
   }
   if (wildcard < 0) wildcard = only_unknown_size(op, target);
-  for (int64_t axis = 0; axis < target.size(); ++axis) {
-    if (axis == wildcard) continue;
-    if (wildcard >= 0) op.require_at_least(target[axis], 0, "a size beside -1 in the shape");
-    if (!op.flag_of_one("allowzero")) target[axis] = copy_if_zero(op, target[axis], axis);
+  for (int64_t axis = 0; axis < target.size() && wildcard >= 0; ++axis) {
+    if (axis != wildcard) op.require_at_least(target[axis], 0, "a size beside -1 in the shape");
+  }
+  if (!op.flag_of_one("allowzero")) {
+    CopyTrial(op, target, wildcard).rule_out_copies();
+    for (int64_t axis = 0; axis < target.size(); ++axis) {
+      if (axis != wildcard) target[axis] = copy_if_zero(op, target[axis], axis);
+    }
   }
 
   if (wildcard >= 0) {

@@ -73,6 +73,7 @@ struct Lesson {
   enum class Kind : uint8_t { nothing_new, learned, contradiction };
   Kind kind = Kind::nothing_new;
   Clause clause;  // if learned: equivalent to what was assumed, given the earlier facts; it lives in the arena
+  std::span<const Relation> parts;  // if that has one alternative: the same as plainer claims, which all hold
 };
 
 /// Makes formulas and reasons about them. Division, minima, maxima and indicators simplify under the current facts,
@@ -119,6 +120,8 @@ class Algebra {
   Answer holds(Relation relation);
   /// Whether holds() gives yes, for less work.
   bool proves(Relation relation);
+  /// Whether one of the alternatives holds in every case, though maybe not always the same one.
+  bool proves_any(Clause alternatives);
   /// Quicker and wider than interval(): it makes no new formula.
   Interval rough_interval(Expr expr) const;
   Interval interval(Expr expr);

@@ -36,6 +36,26 @@ TEST_CASE("a computed 0 copies too") {
   CHECK(model.inference().type_of("y").dims()[0].text() != "p");
 }
 
+TEST_CASE("a computed 0 is ruled out where copying would change the number of elements") {
+  const Inferred windows =
+      graph_of(17, "float[h, w, 8] x | int64[1] two = {2}, int64[1] c = {8}",
+               "a = Shape<end=1>(x)  b = Shape<start=1, end=2>(x)  p = Div(a, two)  q = Div(b, two) "
+               "s = Concat<axis=0>(p, two, q, two, c)  y = Reshape(x, s)");
+  CHECK(windows["y"] == "float[h // 2, 2, w // 2, 2, 8]");
+  CHECK(windows.requirements() == "h % 2 == 0; w % 2 == 0");
+  // At n == 1 the 0 copies the 1, and the model runs.
+  const Inferred runs =
+      graph_of(17, "float[n, 2] x | int64[1] two = {2}, int64[1] rest = {-1}",
+               "a = Shape<end=1>(x)  p = Div(a, two)  s = Concat<axis=0>(p, rest)  y = Reshape(x, s)");
+  CHECK(runs["y"] == "float[max(n // 2, 1), 2*n // max(n // 2, 1)]");
+}
+
+TEST_CASE("broadcasting again with an operand changes nothing") {
+  const Inferred model = graph_of(17, "float[a] p, float[b] q", "z = Add(p, q)  y = Add(z, q)", {.allow_empty = true});
+  CHECK(model["y"] == model["z"]);
+  CHECK(model.requirements().find(';') == std::string::npos);
+}
+
 TEST_CASE("Squeeze and Unsqueeze take axes from the attribute before opset 13, and from the input after") {
   CHECK(y_of(11, "float[n, 1, 1] x", "y = Squeeze<axes=[-1]>(x)") == "float[n, 1]");
   CHECK(y_of(13, "float[n, 1, 1] x | int64[1] a = {-1}", "y = Squeeze(x, a)") == "float[n, 1]");

@@ -1,0 +1,119 @@
+// Drops the cases of a formula in one symbol that never change its value.
+#include "algebra/operations.hpp"
+#include "reasoning/piecewise.hpp"
+
+namespace symshape::detail::symbolic {
+namespace {
+
+constexpr size_t most_tried_atoms = 12;
+
+// Inner atoms come first.
+void collect_atoms_with_cases(Poly poly, Vec<const Atom*>& found) {
+  if (!poly->summary.has(Summary::cases)) return;
+  for (const Term& term : poly->terms) {
+    for (const Atom* atom : term.monomial->atoms) {
+      if (found.size() > most_tried_atoms || found.contains(atom)) continue;
+      for (const Poly argument : atom->arguments) collect_atoms_with_cases(argument, found);
+      if (atom->kind == AtomKind::max0 || atom->kind == AtomKind::step) found.push_back(atom);
+    }
+  }
+}
+
+bool is_always_equal(Poly a, Poly b) {
+  const Poly difference = a - b;
+  if (!difference.varies()) return difference.is(0);
+  if (Witnesses(difference).find({difference, Claim::Kind::zero}, false)) return false;
+  const SignHulls* signs = sign_hulls(difference);
+  return signs && signs->always(Claim::Kind::zero);
+}
+
+// What the formula is while each of its cases stays as it is at this value of the symbol.
+Poly regime_at(Poly poly, int64_t point) {
+  return fold_halves(map_atoms(poly, [&](const Atom* atom) {
+    if (!atom->summary.has(Summary::cases)) return atom->self;
+    const std::optional<int64_t> value = value_at(atom->self, point);
+    if (!value) return Poly();
+    if (atom->kind == AtomKind::floor)
+      return make_floor(regime_at(atom->arguments[0], point), regime_at(atom->arguments[1], point));
+    for (const Poly argument : atom->arguments) {
+      if (atom->kind == AtomKind::max0 && *value > 0 && value_at(argument, point) == value)
+        return regime_at(argument, point);
+    }
+    return constant(*poly->state, *value);
+  }));
+}
+
+// The formula as the greatest of a few regimes, none of which may exceed it anywhere. Each next one is taken at the
+// last point where the earlier ones fall short. Unknown if there are none such.
+Poly as_maximum_of_regimes(Poly poly) {
+  constexpr int most_regimes = 5;
+  const Poly symbol = only_symbol(poly)->self;
+  const SignHulls* values = sign_hulls(symbol);
+  int64_t point = values ? values->where(Claim::Kind::nonnegative, true).high : INT64_MIN;
+  Poly greatest;
+  for (int count = 0; count < most_regimes && point != INT64_MIN; ++count) {
+    const std::optional<int64_t> value = value_at(poly, point);
+    Poly regime = value ? simplify(regime_at(poly, point)) : Poly();
+    if (regime && !prove_nonnegative(poly - regime)) regime = constant(*poly->state, *value);
+    if (!regime || !prove_nonnegative(poly - regime)) return {};
+    greatest = greatest ? simplify(make_max(greatest, regime)) : regime;
+    const Poly lack = poly - greatest;
+    const SignHulls* signs = lack.varies() ? sign_hulls(lack) : nullptr;
+    if (lack.is(0) || (signs && signs->always(Claim::Kind::zero))) return greatest;
+    point = signs ? signs->where(Claim::Kind::zero, false).high : INT64_MIN;
+  }
+  return {};
+}
+
+// The formula as a choice between its two sides of a Step, each as plain as it can be there.
+Poly chosen_by_step(Poly poly, const Atom* step) {
+  Poly sides[2];
+  for (const size_t truth : {size_t{0}, size_t{1}}) {
+    const Trial trial(*poly->state);
+    if (!learn(nonnegative(truth == 1 ? step->arguments[0] : -step->arguments[0] - 1))) return {};
+    const Poly here = simplify(poly);
+    if (!here || mentions(here, step)) return {};
+    sides[truth] = without_idle_cases(here);
+  }
+  const Poly chosen = sides[0] + step->self * (sides[1] - sides[0]);
+  return chosen && !may_divide_by_zero(chosen) ? chosen : Poly();
+}
+
+Poly plainer_form(Poly poly) {
+  Vec<const Atom*> atoms(arena_of(poly));
+  collect_atoms_with_cases(poly, atoms);
+  const bool is_plain = atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0);
+  if (is_plain || atoms.size() > most_tried_atoms || !poly->state->spend(poly->summary.weight)) return {};
+  for (const int64_t sign : {1, -1}) {
+    const Poly signed_poly = poly * sign;
+    const Poly plainer = signed_poly ? as_maximum_of_regimes(signed_poly) * sign : Poly();
+    if (plainer && plainer->summary.weight < poly->summary.weight) return plainer;
+  }
+  for (const Atom* atom : atoms) {
+    for (size_t i = 0; i < case_count(atom); ++i) {
+      const Poly plainer = simplify(fold_halves(with_substitution(poly, atom, case_of(atom, i).value)));
+      if (plainer && plainer->summary.weight < poly->summary.weight && is_always_equal(poly, plainer)) return plainer;
+    }
+  }
+  for (const Atom* atom : atoms) {
+    if (atom->kind != AtomKind::step) continue;
+    const Poly plainer = chosen_by_step(poly, atom);
+    return plainer && plainer->summary.weight < poly->summary.weight ? plainer : Poly();
+  }
+  return {};
+}
+
+}  // namespace
+
+// A quotient that rounds toward zero has a case for a negative dividend. In `max(trunc((n - 5)/4) + 1, 1)` the maximum
+// hides it, and `max((n - 1)//4, 1)` is left.
+Poly without_idle_cases(Poly poly) {
+  while (has_one_symbol(poly) && poly->summary.has(Summary::cases)) {
+    const Poly plainer = plainer_form(poly);
+    if (!plainer) break;
+    poly = plainer;
+  }
+  return poly;
+}
+
+}  // namespace symshape::detail::symbolic

@@ -46,7 +46,7 @@ TEST_CASE("wrong usage exits 2 and says what would be right") {
   for (const std::string size : {"-1", "1.5", "", "8x", "9223372036854775808"}) {
     shell.check_failure("symshape infer" + unet + "--set height=" + size, 2, "expected a whole number");
   }
-  shell.check_failure("symshape infer" + unet + "--declared stict", 2, "refine, strict or ignore");
+  shell.check_failure("symshape infer" + unet + "--declared stict", 2, "refine, strict, ignore or trust");
   shell.check_failure("symshape infer" + unet + "--limit size=3", 2, "formula-size");
   shell.check_failure("symshape check" + unet + "--set heigth=8", 2, "batch, height, width; did you mean 'height'?");
   shell.check_failure("symshape infer" + unet + "--input-shape imag=1,1,8,8", 2, "did you mean 'image'?");

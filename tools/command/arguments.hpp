@@ -22,6 +22,7 @@ struct Arguments {
 
   std::vector<SymbolSize> sizes;
   std::vector<InputShape> input_shapes;
+  std::vector<InputValue> input_values;
   std::vector<std::string_view> assumptions;
   std::vector<const char*> rule_files;
   std::vector<const char*> data_folders;

@@ -74,6 +74,7 @@ Options Job::options() const {
   Options options = console_.arguments.inference;
   options.rules = &rules_;
   options.input_shapes = console_.arguments.input_shapes;
+  options.input_values = console_.arguments.input_values;
   options.assumptions = console_.arguments.assumptions;
   return options;
 }
@@ -115,8 +116,13 @@ std::string Job::suggest_names() const {
     std::string hint = suggestion_for(shape.input, inputs(), [](Value input) { return input.name(); });
     if (!hint.empty()) return hint;
   }
+  for (const InputValue& given : arguments.input_values) {
+    std::string hint = suggestion_for(given.input, model_.graph().inputs(), [](Value input) { return input.name(); });
+    if (!hint.empty()) return hint;
+  }
   if (arguments.sizes.empty()) return {};
-  const Result<Inference> plain = symshape::infer(model_, {.input_shapes = arguments.input_shapes});
+  const Result<Inference> plain =
+      symshape::infer(model_, {.input_shapes = arguments.input_shapes, .input_values = arguments.input_values});
   if (!plain) return {};
   for (const SymbolSize& size : arguments.sizes) {
     std::string hint = suggestion_for(size.name, plain->symbols(), [](const Symbol& symbol) {

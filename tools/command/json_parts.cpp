@@ -41,6 +41,7 @@ std::string_view name_of(Assumption::Kind kind) {
     case Assumption::Kind::stored: return "stored";
     case Assumption::Kind::open_slice: return "open_slice";
     case Assumption::Kind::default_value: return "default_value";
+    case Assumption::Kind::input_value: return "input_value";
     case Assumption::Kind::guess: break;
   }
   return "guess";

@@ -49,11 +49,16 @@ void set_input_shape(Arguments& arguments, const char* value) {
   arguments.input_shapes.push_back({name, dims});
 }
 
+void set_input_value(Arguments& arguments, const char* value) {
+  const auto [name, elements] = split_setting(value, "NAME=V,V,...");
+  arguments.input_values.push_back({name, elements});
+}
+
 void set_declared(Arguments& arguments, const char* value) {
-  const std::string_view policy = value;
-  if (policy != "refine" && policy != "strict" && policy != "ignore") expected("refine, strict or ignore", policy);
-  using enum Declared;
-  arguments.inference.declared = policy == "refine" ? refine : policy == "strict" ? strict : ignore;
+  constexpr std::string_view policies[] = {"refine", "strict", "ignore", "trust"};  // in the order of Declared
+  const auto* found = std::ranges::find(policies, value);
+  if (found == std::end(policies)) expected("refine, strict, ignore or trust", value);
+  arguments.inference.declared = static_cast<Declared>(found - policies);
 }
 
 void set_semantics(Arguments& arguments, const char* value) {
@@ -112,11 +117,12 @@ constexpr Option all_options[] = {
      [](Arguments& arguments, const char* value) { arguments.output = value; }},
     {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
     {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
+    {"input-value", 0, "NAME=V,...", "give a small input's elements, as numbers and names", set_input_value},
     {"assume", 0, "RELATION", "a fact about the symbols, such as 'past >= 0'", append_to<&Arguments::assumptions>},
     {"allow-empty", 0, "", "let every symbol be 0", turn_on<&Options::allow_empty>},
     {"semantics", 0, "WHICH", "what counts as a run: runtime (default) or specification", set_semantics},
     {"rules", 0, "FILE", "signatures of custom operators", append_to<&Arguments::rule_files>},
-    {"declared", 0, "POLICY", "the model's own shapes: refine (default), strict or ignore", set_declared},
+    {"declared", 0, "POLICY", "declared shapes: refine (default), strict, ignore or trust", set_declared},
     {"keep-output-names", 0, "", "write the dim names that the outputs declare", turn_on<&Options::keep_output_names>},
     {"int-max", 0, "N", "the largest size of a symbol (default 2147483647)",
      [](Arguments& arguments, const char* value) { arguments.inference.int_max = number_in<int64_t>(value, 1); }},

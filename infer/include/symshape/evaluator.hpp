@@ -92,6 +92,12 @@ class SYMSHAPE_API Evaluator {
   /// Checks the symbols' ranges, the assumptions and the requirements. Symbols may stay unset; a condition that needs
   /// one is skipped.
   Evaluation for_sizes(std::span<const SymbolSize> sizes, std::span<int64_t> buffer) const;
+  /// As for_shapes(), with sizes for the symbols that no shape gives: the names in Options::input_values.
+  Evaluation for_request(std::span<const std::span<const int64_t>> shapes, std::span<const SymbolSize> sizes,
+                         std::span<int64_t> buffer) const;
+
+  /// Internal.
+  const detail::EvaluatorData& data() const { return *data_; }
 
  private:
   explicit Evaluator(detail::EvaluatorData* data) : data_(data) {}

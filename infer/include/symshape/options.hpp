@@ -22,11 +22,23 @@ struct InputShape {
   std::string_view dims;
 };
 
+/// What a small input holds in every run. It replaces the input's default, and settles a dim that its shape leaves
+/// open.
+struct InputValue {
+  std::string_view input;
+  /// In row-major order between commas, such as "1,3,h,w", "true" or "0.5". In an integer or boolean input, an
+  /// identifier is a symbol, and so never negative. "?" leaves an element unknown.
+  std::string_view elements;
+};
+
 /// What to do with the types that the model declares for its outputs and inner values.
 enum class Declared : uint8_t {
   refine,  ///< What is inferred wins, with a warning. Only an unknown operator's outputs take their declared types.
   strict,  ///< As refine, but a conflict is an error.
   ignore,  ///< They are not read, nor are the assumptions that were stored with them.
+  /// As refine, but they fill every gap, and an input's dim that is named like a formula over the other inputs'
+  /// symbols, such as `past + seq`, equals it. Each is a listed assumption.
+  trust,
 };
 
 /// What counts as a run, where ONNX Runtime and the specification disagree.
@@ -73,6 +85,7 @@ struct Options {
   Semantics semantics = Semantics::runtime;
   /// Every symbol may be 0, unless an assumption says otherwise.
   bool allow_empty = false;
+  std::span<const InputValue> input_values = {};
 };
 
 }  // namespace symshape

@@ -30,6 +30,8 @@ struct Unknown {
   Node node;          ///< Where it arose. Null for an input.
   Value first_value;  ///< The first value that it leaves inexact.
   size_t value_count = 0;
+  /// A condition on the inputs' sizes that would decide it, for Options::assumptions. Empty if none is known.
+  std::string_view deciding_condition = {};
 };
 
 /// A name that formulas use.
@@ -61,18 +63,20 @@ struct Assumption {
     range,          ///< The default range of the inputs' symbols.
     given,          ///< From Options::assumptions.
     exact_float,    ///< A size is small enough for floating-point arithmetic on it to be exact.
-    declaration,    ///< An unknown operator's output has its declared type.
+    declaration,    ///< A declaration is right: that of an unknown operator's output, or by Declared::trust.
     guess,          ///< From Options::auto_merge or Options::guess_output_rank.
     stored,         ///< From the model's metadata: the shapes that it declares were written under it.
     open_slice,     ///< A dim is no larger than the bound, such as 10**9, that a Slice gives for "to the end".
     default_value,  ///< An input whose default a size rests on is not overridden.
+    input_value,    ///< From Options::input_values, or stored from there.
   };
   Kind kind = Kind::range;
   std::string_view text;
   Node node;  ///< Null if no node brought it in.
   /// It is assumed only if its node runs, which the tensors' contents decide. So it is not checked.
   bool conditional = false;
-  /// At least one of these holds. Empty for a type, and for the default range, which the symbols' bounds give.
+  /// At least one of these holds. Empty for a type, for an input's elements, and for the default range, which the
+  /// symbols' bounds give.
   std::span<const Comparison> alternatives = {};
 };
 

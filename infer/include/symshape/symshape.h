@@ -196,8 +196,15 @@ typedef struct symshape_input_shape {
   const char* dims;
 } symshape_input_shape;
 
-/** On a conflict with a declared type, what is inferred wins; or it is an error; or declarations are not read. */
-enum { SYMSHAPE_DECLARED_REFINE, SYMSHAPE_DECLARED_STRICT, SYMSHAPE_DECLARED_IGNORE };
+/** What a small input holds in every run, such as "1,3,h,w", "true" or "0.5". An identifier becomes a symbol. */
+typedef struct symshape_input_value {
+  const char* input;
+  const char* elements;
+} symshape_input_value;
+
+/** On a conflict with a declared type, what is inferred wins; or it is an error; or declarations are not read; or what
+ * is inferred wins, and declarations fill every gap. */
+enum { SYMSHAPE_DECLARED_REFINE, SYMSHAPE_DECLARED_STRICT, SYMSHAPE_DECLARED_IGNORE, SYMSHAPE_DECLARED_TRUST };
 
 /** A run is whatever ONNX Runtime or the specification runs, with the former's shapes; or only what the latter does. */
 enum { SYMSHAPE_SEMANTICS_RUNTIME, SYMSHAPE_SEMANTICS_SPECIFICATION };
@@ -225,6 +232,8 @@ typedef struct symshape_options {
   int64_t int_max;           /**< The largest size of a symbol: 2^31 - 1. */
   int32_t semantics;         /**< A SYMSHAPE_SEMANTICS_ constant. */
   int32_t allow_empty;       /**< Unless it is 0, every symbol may be 0. */
+  const symshape_input_value* input_values;
+  size_t input_value_count;
 } symshape_options;
 
 /** Infers every value's type. A contradiction is no failure of this call: see symshape_inference_status(). */
@@ -406,6 +415,9 @@ SYMSHAPE_API symshape_status symshape_get_assumption(const symshape_inference* i
 /** A root cause of unknown sizes, ranks or element types. */
 SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* inference, size_t index,
                                                   symshape_finding* finding);
+/** A condition on the inputs' sizes that would decide that unknown if it were assumed; "" if none is known. */
+SYMSHAPE_API symshape_status symshape_deciding_condition(const symshape_inference* inference, size_t index,
+                                                         const char** condition);
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding);
 
@@ -498,6 +510,12 @@ SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* e
                                                      const symshape_symbol_size* sizes, size_t size_count,
                                                      int64_t* buffer, size_t buffer_size,
                                                      const symshape_request** request, symshape_error* error);
+/** The same, from shapes and from sizes for the symbols that no shape gives: the names in `input_values`. */
+SYMSHAPE_API symshape_status symshape_evaluate_request(const symshape_evaluator* evaluator,
+                                                       const symshape_shape* shapes, size_t shape_count,
+                                                       const symshape_symbol_size* sizes, size_t size_count,
+                                                       int64_t* buffer, size_t buffer_size,
+                                                       const symshape_request** request, symshape_error* error);
 /** Gives SYMSHAPE_INVALID_ARGUMENT unless the value is a tensor of known rank. */
 SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* request, symshape_id value, size_t* rank);
 SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,

@@ -113,9 +113,9 @@ class RequestRun {
     return true;
   }
 
-  template <typename Given>
-  Evaluation evaluate(Given given) {
-    if (fault_.kind == RequestFault::Kind::ok && bind(given)) {
+  template <typename... Given>
+  Evaluation evaluate(Given... given) {
+    if (fault_.kind == RequestFault::Kind::ok && (bind(given) && ...)) {
       data_.program.run(slots_);
       if (check_conditions()) check_dims();
     }
@@ -194,6 +194,11 @@ Evaluation Evaluator::for_shapes(std::span<const std::span<const int64_t>> shape
 
 Evaluation Evaluator::for_sizes(std::span<const SymbolSize> sizes, std::span<int64_t> buffer) const {
   return detail::RequestRun(*data_, buffer).evaluate(sizes);
+}
+
+Evaluation Evaluator::for_request(std::span<const std::span<const int64_t>> shapes, std::span<const SymbolSize> sizes,
+                                  std::span<int64_t> buffer) const {
+  return detail::RequestRun(*data_, buffer).evaluate(shapes, sizes);
 }
 
 }  // namespace symshape

@@ -5,7 +5,7 @@ namespace symshape::detail::c_api {
 // The C constants are converted by a cast.
 static_assert(SYMSHAPE_NONE == none && SYMSHAPE_MAIN_GRAPH == main_graph);
 static_assert(SYMSHAPE_OVERFLOW == static_cast<int>(Code::overflow));
-static_assert(SYMSHAPE_DECLARED_IGNORE == static_cast<int>(Declared::ignore));
+static_assert(SYMSHAPE_DECLARED_TRUST == static_cast<int>(Declared::trust));
 static_assert(SYMSHAPE_TYPE_MAP == static_cast<int>(TypeKind::map));
 static_assert(SYMSHAPE_COMPARISON_AT_MOST == static_cast<int>(Comparison::Kind::at_most));
 static_assert(SYMSHAPE_DIAGNOSTIC_RUNTIME == static_cast<int>(Diagnostic::Kind::runtime));

@@ -33,24 +33,42 @@ bool is_readable(const symshape_symbol_size& size) { return size.name != nullptr
 ShapeArgument argument_from(const symshape_shape& shape) { return {shape.dims, shape.rank}; }
 SymbolSize argument_from(const symshape_symbol_size& size) { return {size.name, size.size}; }
 
+// The arguments follow `earlier` others.
 template <typename Given, typename Argument>
 symshape_status lay_out(const symshape_evaluator* evaluator, const Given* given, size_t count,
-                        std::span<int64_t> buffer, RequestParts<Argument>& parts, symshape_error* error) {
+                        std::span<int64_t> buffer, RequestParts<Argument>& parts, symshape_error* error,
+                        size_t earlier = 0) {
   if (!evaluator || (!given && count != 0)) return tell_null_argument(error);
   if (buffer.size() < words_needed(*evaluator)) {
     return tell({Code::invalid_argument, {"the buffer needs ", Decimal(words_needed(*evaluator)), " elements"}}, error);
   }
   std::memset(buffer.data(), 0, sizeof(Refusal));
-  if (count > evaluator->most_arguments) {
+  if (count > evaluator->most_arguments - earlier) {
     return tell({Code::invalid_argument, {"there are more shapes or sizes than the model's inputs have"}}, error);
   }
-  auto* arguments = reinterpret_cast<Argument*>(buffer.data() + request_words);
+  auto* arguments =
+      reinterpret_cast<Argument*>(buffer.data() + request_words + words_for(earlier * sizeof(SymbolSize)));
   for (size_t i = 0; i < count; ++i) {
     if (!is_readable(given[i])) return tell_null_argument(error);
     new (arguments + i) Argument(argument_from(given[i]));
   }
   parts = {{arguments, count}, buffer.subspan(words_before_slots(*evaluator))};
   return SYMSHAPE_OK;
+}
+
+symshape_status hand_over(const symshape_evaluator* evaluator, const Evaluation& evaluation, int64_t* buffer,
+                          const symshape_request** request, symshape_error* error) {
+  if (evaluation.ok()) {
+    *request = new (buffer) symshape_request{evaluation, evaluator->source};
+    return tell_success(error);
+  }
+  const Status status = evaluation.status();
+  if (status.code() == Code::rejected) {
+    const Inference& inference = evaluator->source.inference;
+    new (buffer) Refusal{evaluator, index_in(inference.requirements(), evaluation.broken_requirement()),
+                         index_in(inference.assumptions(), evaluation.broken_assumption())};
+  }
+  return tell(status, error);
 }
 
 template <typename Given, typename Argument>
@@ -63,18 +81,7 @@ symshape_status run_request(const symshape_evaluator* evaluator,
   RequestParts<Argument> parts;
   if (const symshape_status status = lay_out(evaluator, given, count, {buffer, buffer_size}, parts, error))
     return status;
-  const Evaluation evaluation = (evaluator->evaluator.*run)(parts.arguments, parts.slots);
-  if (evaluation.ok()) {
-    *request = new (buffer) symshape_request{evaluation, evaluator->source};
-    return tell_success(error);
-  }
-  const Status status = evaluation.status();
-  if (status.code() == Code::rejected) {
-    const Inference& inference = evaluator->source.inference;
-    new (buffer) Refusal{evaluator, index_in(inference.requirements(), evaluation.broken_requirement()),
-                         index_in(inference.assumptions(), evaluation.broken_assumption())};
-  }
-  return tell(status, error);
+  return hand_over(evaluator, (evaluator->evaluator.*run)(parts.arguments, parts.slots), buffer, request, error);
 }
 
 std::optional<size_t> rank_in(const symshape_request* request, symshape_id value) {
@@ -98,9 +105,12 @@ SYMSHAPE_API symshape_status symshape_evaluator_create(const symshape_inference*
   Result<Evaluator> made = Evaluator::create(inference->inference);
   if (!made) return tell(made.status(), error);
   const std::span<const Value> inputs = made->inputs();
-  // A name that is fixed to a size is no symbol, but it is still that of a dim.
+  // A name that is fixed to a size is no symbol, but it is still that of a dim or an element.
   size_t most_arguments = inputs.size() + inference->inference.symbols().size();
-  for (const Value input : inputs) most_arguments += inference->inference.type_of(input).dims().size();
+  for (const Value input : inputs) {
+    most_arguments +=
+        inference->inference.type_of(input).dims().size() + inference->inference.elements_of(input).size();
+  }
 
   void* place = allocate_with_ids<symshape_evaluator>(inference->allocator, inputs);
   if (!place) return tell(out_of_memory(), error);
@@ -129,6 +139,23 @@ SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* e
                                                      int64_t* buffer, size_t buffer_size,
                                                      const symshape_request** request, symshape_error* error) {
   return run_request(evaluator, &Evaluator::for_sizes, sizes, size_count, buffer, buffer_size, request, error);
+}
+
+SYMSHAPE_API symshape_status symshape_evaluate_request(const symshape_evaluator* evaluator,
+                                                       const symshape_shape* shapes, size_t shape_count,
+                                                       const symshape_symbol_size* sizes, size_t size_count,
+                                                       int64_t* buffer, size_t buffer_size,
+                                                       const symshape_request** request, symshape_error* error) {
+  if (request) *request = nullptr;
+  if (!buffer || !request) return tell_null_argument(error);
+  const std::span room(buffer, buffer_size);
+  RequestParts<ShapeArgument> shaped;
+  RequestParts<SymbolSize> sized;
+  if (const symshape_status status = lay_out(evaluator, shapes, shape_count, room, shaped, error)) return status;
+  if (const symshape_status status = lay_out(evaluator, sizes, size_count, room, sized, error, shape_count))
+    return status;
+  return hand_over(evaluator, evaluator->evaluator.for_request(shaped.arguments, sized.arguments, sized.slots), buffer,
+                   request, error);
 }
 
 SYMSHAPE_API symshape_status symshape_get_refusal(const symshape_evaluator* evaluator, const int64_t* buffer,

@@ -9,7 +9,7 @@ namespace {
 /// False if a pointer is null. A failure of the arena leaves lists empty.
 bool copy_option_lists(const symshape_options& given, Arena& scratch, Options& options) {
   if ((given.size_count != 0 && !given.sizes) || (given.input_shape_count != 0 && !given.input_shapes) ||
-      (given.assumption_count != 0 && !given.assumptions)) {
+      (given.assumption_count != 0 && !given.assumptions) || (given.input_value_count != 0 && !given.input_values)) {
     return false;
   }
   bool is_whole = true;
@@ -25,6 +25,11 @@ bool copy_option_lists(const symshape_options& given, Arena& scratch, Options& o
   }
   const std::span assumptions = scratch.make_array<std::string_view>(given.assumption_count);
   for (size_t i = 0; i < assumptions.size(); ++i) assumptions[i] = view(given.assumptions[i]);
+  const std::span values = scratch.make_array<InputValue>(given.input_value_count);
+  for (size_t i = 0; i < values.size(); ++i) {
+    values[i] = {view(given.input_values[i].input), view(given.input_values[i].elements)};
+  }
+  options.input_values = values;
   options.sizes = sizes;
   options.input_shapes = shapes;
   options.assumptions = assumptions;
@@ -41,7 +46,7 @@ Status convert_options(const symshape_options& passed, Arena& scratch, Options& 
   if (given.semantics < SYMSHAPE_SEMANTICS_RUNTIME || given.semantics > SYMSHAPE_SEMANTICS_SPECIFICATION) {
     return {Code::invalid_argument, {"`semantics` is no SYMSHAPE_SEMANTICS_ constant"}};
   }
-  if (given.declared < SYMSHAPE_DECLARED_REFINE || given.declared > SYMSHAPE_DECLARED_IGNORE) {
+  if (given.declared < SYMSHAPE_DECLARED_REFINE || given.declared > SYMSHAPE_DECLARED_TRUST) {
     return {Code::invalid_argument, {"`declared` is no SYMSHAPE_DECLARED_ constant"}};
   }
   if (!copy_option_lists(given, scratch, options)) return {Code::invalid_argument, {"a list of options holds null"}};

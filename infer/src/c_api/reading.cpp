@@ -111,6 +111,12 @@ SYMSHAPE_API symshape_status symshape_get_unknown(const symshape_inference* infe
   return found ? fill(finding, {0, found->node.index(), false, false, c_string(found->text)}) : bad_argument;
 }
 
+SYMSHAPE_API symshape_status symshape_deciding_condition(const symshape_inference* inference, size_t index,
+                                                         const char** condition) {
+  const Unknown* found = report_item(inference, &Inference::unknowns, index);
+  return found ? give(condition, c_string(found->deciding_condition)) : bad_argument;
+}
+
 SYMSHAPE_API symshape_status symshape_get_diagnostic(const symshape_inference* inference, size_t index,
                                                      symshape_finding* finding) {
   const Diagnostic* found = report_item(inference, &Inference::diagnostics, index);

@@ -6,6 +6,7 @@
 #include "engine/imports.hpp"
 #include "engine/input_symbols.hpp"
 #include "engine/naming_faults.hpp"
+#include "engine/trust.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -75,11 +76,15 @@ void Engine::run_graph(GraphId graph) {
   const GraphRecord& record = model.graphs[graph];
   if (record.function == none) ledger.add_inferred_graph(graph);
   set_initializers(record);
+  // A function's declarations cannot hold for every call.
+  std::optional<GapFiller> filler;
+  if (trusts_declarations && !call) filler.emplace(*this);
   Fork* open = std::exchange(forks.pending_, nullptr);
   for (size_t i = 0; i < record.nodes.size() && !stopped(); ++i) {
     run_node(record.nodes[i]);
     Fork* left = forks.pending_ && !stopped() ? forks.settle(record.nodes.subspan(i)) : nullptr;
     if (!open) open = left;
+    if (filler) filler->fill_outputs(record.nodes[i]);
   }
   forks.pending_ = open;
 }

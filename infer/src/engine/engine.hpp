@@ -87,6 +87,7 @@ class Engine {
   Algebra& algebra = results.algebra;
   TypeTable& types = results.types;
   Options options;
+  bool trusts_declarations = options.declared == Declared::trust;  // or the model was written so
 
   Ledger ledger{arena};
   Forks forks{*this};

@@ -6,11 +6,16 @@
 
 namespace symshape::detail {
 
-/// Gives the main graph's inputs their types, and assumes the caller's conditions.
+/// Gives the main graph's inputs their types and given elements, and assumes the caller's conditions.
 Status bind_inputs(Engine& engine);
 
 /// Appends the name with `_` for whatever an identifier cannot hold.
 void append_identifier(Text& text, std::string_view name);
+
+/// Without the spaces around it.
+std::string_view trimmed(std::string_view text);
+/// A list in an option may stand in brackets.
+std::string_view without_brackets(std::string_view list);
 
 NameResolver resolver_for(NameTable& names);
 

@@ -1,6 +1,8 @@
 #include "engine/stored_assumptions.hpp"
 
+#include "context/reals.hpp"
 #include "engine/input_symbols.hpp"
+#include "engine/input_values.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -15,6 +17,13 @@ void split_conditions(std::string_view text, Vec<std::string_view>& lines) {
     if (at > start) lines.push_back(slice(text, start, at - start));
     start = at + 1;
   }
+}
+
+std::string_view without_backticks(Arena& arena, std::string_view name) {
+  if (name.size() < 2 || !name.starts_with('`') || !name.ends_with('`')) return name;
+  Text text(arena);
+  for (size_t at = 1; at + 1 < name.size(); at += name[at] == '`' ? 2 : 1) text << name[at];
+  return text.keep();
 }
 
 void warn_of_metadata(Engine& engine, const Text& text) {
@@ -36,6 +45,23 @@ class ConditionTranslator {
 
   bool is_past_limit() const {
     return relation_count_ > most_relations + 4 * size_t{bound_.results.input_symbol_count};
+  }
+
+  /// The options may have given the input other elements, or renamed a dim that shares a name with one. What the stored
+  /// elements then say becomes a condition: a stored `4` where the caller has `n` is `n == 4`.
+  Status translate(const InputValue& stored, Vec<std::string_view>& conditions) {
+    const InferredValue* value = bound_.values[engine_.model.find_value(main_graph, stored.input)];
+    Vec<GivenElement> elements(bound_.arena);
+    if (const Status status = read_given_elements(stored, value->type->dtype, elements); !status.ok()) return status;
+    const std::span<const Element> now = value->contents->elements;
+    bool agrees = elements.size() == now.size();
+    for (size_t i = 0; agrees && i < now.size(); ++i) agrees = agree(elements[i], now[i], conditions);
+    if (agrees) return {};
+    Text text(engine_.arena);
+    text << "the model's shapes were written under the assumption that " << abridged(stored.input) << " holds "
+         << abridged(stored.elements) << ", which the options contradict";
+    engine_.ledger.add_error(Diagnostic::Kind::declaration, none, text);
+    return {};
   }
 
   void translate(std::string_view line, Vec<std::string_view>& conditions) {
@@ -65,6 +91,21 @@ class ConditionTranslator {
  private:
   // Each new fact is held against the earlier ones, so a file must not bring any number of them.
   static constexpr size_t most_relations = 1024;
+
+  bool agree(const GivenElement& stored, Element now, Vec<std::string_view>& conditions) {
+    using Kind = GivenElement::Kind;
+    if (stored.kind == Kind::unknown || !now.known()) return stored.kind == Kind::unknown;
+    if (stored.kind == Kind::real) return now.real->constant == stored.real;
+    const NamedSize* named = stored.kind == Kind::name ? dims_.find(stored.word) : nullptr;
+    if (stored.kind == Kind::name && !named) {
+      dims_.add(stored.word, now.integer);
+      return true;
+    }
+    const Relation same = equal(now.integer, named ? named->size : bound_.algebra.constant(stored.integer));
+    if (same.value.constant()) return same.value.is(0);
+    const std::string_view text = text_of_condition(bound_.algebra, engine_.arena, {&same, 1});
+    return bound_.algebra.assume(same).kind != Lesson::Kind::contradiction && conditions.push_back(text);
+  }
 
   bool is_unchanged(std::string_view name, Expr dim) const {
     const std::optional<SymbolId> symbol = bound_.algebra.as_symbol(dim);
@@ -135,10 +176,15 @@ Status StoredAssumptions::adopt() {
   Options& options = engine_.options;
   if (options.declared == Declared::ignore) return {};
   Vec<std::string_view> lines(engine_.arena);
+  Vec<std::string_view> value_lines(engine_.arena);
   for (const auto& [entry, key, value] : engine_.model.metadata) {
     if (!starts_with(key, stored_key::prefix)) continue;
     if (key == stored_key::assumptions) {
       split_conditions(value, lines);
+    } else if (key == stored_key::input_values) {
+      split_conditions(value, value_lines);
+    } else if (key == stored_key::declared && value == stored_trust) {
+      engine_.trusts_declarations = true;
     } else if (key == stored_key::auto_merge && value == stored_true) {
       options.auto_merge = true;
     } else if (key == stored_key::semantics && value == stored_specification) {
@@ -150,7 +196,32 @@ Status StoredAssumptions::adopt() {
                                      << abridged(value) << "', on which the model's shapes may rest");
     }
   }
-  return lines.empty() ? Status() : adopt_conditions(lines);
+  if (!value_lines.empty()) adopt_input_values(value_lines);
+  return lines.empty() && stored_values_.empty() ? Status() : explain(adopt_conditions(lines));
+}
+
+void StoredAssumptions::adopt_input_values(std::span<const std::string_view> lines) {
+  const ModelData& model = engine_.model;
+  NameTable inputs(engine_.arena);
+  NameTable valued(engine_.arena);
+  for (const ValueId id : model.graphs[main_graph].inputs) inputs.add(model.values[id].name);
+  for (const InputValue& given : engine_.options.input_values) valued.add(given.input);
+  input_values_.append(engine_.options.input_values);
+  for (const std::string_view line : lines) {
+    const size_t sign = line.rfind('=');
+    const InputValue stored{without_backticks(engine_.arena, slice(line, 0, sign)), slice(line, sign + 1)};
+    if (sign == line.npos || !inputs.find(stored.input)) {
+      Text text(engine_.arena);
+      warn_of_metadata(engine_,
+                       text << "the stored elements '" << abridged(line) << "' are left out: they name no input");
+      continue;
+    }
+    stored_values_.push_back(stored);
+    if (valued.find(stored.input)) continue;
+    valued.add(stored.input);
+    input_values_.push_back(stored);
+  }
+  engine_.options.input_values = input_values_;
 }
 
 Status StoredAssumptions::adopt_conditions(std::span<const std::string_view> lines) {
@@ -167,6 +238,9 @@ Status StoredAssumptions::adopt_conditions(std::span<const std::string_view> lin
   if (const Status status = bind_inputs(bound); !status.ok()) return status;
 
   ConditionTranslator translator(engine_, bound);
+  for (const InputValue& stored : stored_values_) {
+    if (const Status status = translator.translate(stored, conditions_); !status.ok()) return status;
+  }
   for (const std::string_view line : lines) {
     if (!scratch.arena.failed()) translator.translate(line, conditions_);
     if (translator.is_past_limit())
@@ -185,7 +259,7 @@ Status StoredAssumptions::adopt_conditions(std::span<const std::string_view> lin
 }
 
 Status StoredAssumptions::explain(const Status& failure) const {
-  if (count_ == 0 || failure.code() != Code::invalid_argument) return failure;
+  if ((count_ == 0 && stored_values_.empty()) || failure.code() != Code::invalid_argument) return failure;
   return {failure.code(), {failure.message(), "; the model stores assumptions, which ignoring its declarations drops"}};
 }
 

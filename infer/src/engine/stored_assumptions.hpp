@@ -10,9 +10,12 @@ inline constexpr std::string_view prefix = "symshape.";
 inline constexpr std::string_view assumptions = "symshape.assumptions";  // one condition a line
 inline constexpr std::string_view semantics = "symshape.semantics";
 inline constexpr std::string_view auto_merge = "symshape.auto_merge";
+inline constexpr std::string_view input_values = "symshape.input_values";  // one `input=elements` a line
+inline constexpr std::string_view declared = "symshape.declared";
 }  // namespace stored_key
 
 inline constexpr std::string_view stored_specification = "specification";
+inline constexpr std::string_view stored_trust = "trust";
 inline constexpr std::string_view stored_true = "true";
 
 /// Whether one of the alternatives is a constant that makes the clause true, as after its symbols were set.
@@ -33,11 +36,14 @@ class StoredAssumptions {
   void mark_in_results();
 
  private:
+  void adopt_input_values(std::span<const std::string_view> lines);
   Status adopt_conditions(std::span<const std::string_view> lines);
 
   Engine& engine_;
   Vec<std::string_view> conditions_{engine_.arena};  // one clause each, and then the caller's
   size_t count_ = 0;                                 // without the caller's
+  Vec<InputValue> stored_values_{engine_.arena};
+  Vec<InputValue> input_values_{engine_.arena};  // the caller's, and the stored ones of other inputs
 };
 
 }  // namespace symshape::detail

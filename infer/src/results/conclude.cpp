@@ -134,7 +134,7 @@ void conclude(Engine& engine) {
   if (!all_are_exact) report_unknowns(engine);
   // Sizes that the caller replaced make the declarations stale as a matter of course, which deserves no warning.
   const bool is_resized = !options.input_shapes.empty() || !options.sizes.empty();
-  const bool compares = options.declared == Declared::strict || (options.declared == Declared::refine && !is_resized);
+  const bool compares = options.declared == Declared::strict || (options.declared != Declared::ignore && !is_resized);
   const bool has_conflicts = compares && report_conflicts(engine);
   results.declarations_are_stale = has_conflicts || is_resized || options.declared == Declared::ignore;
   if (!all_are_exact && options.declared != Declared::ignore) report_varying_ranks(engine);

@@ -1,4 +1,5 @@
 // What a written model must say of itself, since its shapes rest on it and its nodes do not imply it.
+#include "engine/input_values.hpp"
 #include "engine/stored_assumptions.hpp"
 #include "results/conclude.hpp"
 #include "symshape/detail/formula_text.hpp"
@@ -19,6 +20,8 @@ class AssumptionWriter {
         {stored_key::assumptions, lines_.keep()},
         {stored_key::semantics, is_specification ? stored_specification : std::string_view()},
         {stored_key::auto_merge, has_all_guesses ? std::string_view() : stored_true},
+        {stored_key::input_values, input_values()},
+        {stored_key::declared, has_trusted() ? stored_trust : std::string_view()},
     };
     engine_.results.metadata = engine_.arena.copy(std::span<const MetadataChange>(changes));
   }
@@ -43,13 +46,36 @@ class AssumptionWriter {
   // A symbol that was set is gone from the written model: with h=64, `h == 2*w` is stored as `2*w == 64`.
   void add_given() {
     for (const Condition& condition : engine_.ledger.conditions()) {
-      if (condition.assumed_as != Assumption::Kind::given) continue;
+      const bool is_trusted_name = condition.assumed_as == Assumption::Kind::declaration && !condition.clause.empty();
+      if (condition.assumed_as != Assumption::Kind::given && !is_trusted_name) continue;
       if (!condition.text.empty() && engine_.options.sizes.empty()) {
         add(condition.text);
       } else if (is_closed(condition.clause)) {
         add(condition.clause);
       }
     }
+  }
+
+  std::string_view input_values() const {
+    Text lines(engine_.arena);
+    for (const InputValue& given : engine_.options.input_values) {
+      const TypeNode* type = engine_.results.type_of(engine_.model.find_value(main_graph, given.input));
+      Vec<GivenElement> elements(engine_.arena);
+      if (!type || !read_given_elements(given, type->dtype, elements).ok()) continue;
+      append_name(lines << (lines.empty() ? "" : "\n"), given.input);
+      append_given_elements(lines << '=', engine_.results, elements, ",");
+    }
+    return lines.keep();
+  }
+
+  bool has_trusted() const {
+    for (const MetadataRecord& entry : engine_.model.metadata) {
+      if (entry.key == stored_key::declared) return engine_.trusts_declarations;
+    }
+    for (const Assumption& assumption : engine_.results.assumptions) {
+      if (assumption.kind == Assumption::Kind::declaration) return engine_.trusts_declarations;
+    }
+    return false;
   }
 
   // As conditions, since those replace the default range just as the options did.
@@ -104,7 +130,8 @@ class AssumptionWriter {
 
 void store_assumptions(Engine& engine, const Options& given) {
   const bool is_plain = given.assumptions.empty() && !given.auto_merge && !given.allow_empty &&
-                        given.int_max == Options().int_max && given.semantics == Semantics::runtime;
+                        given.int_max == Options().int_max && given.semantics == Semantics::runtime &&
+                        given.input_values.empty() && given.declared != Declared::trust;
   if ((is_plain && engine.model.metadata.empty()) || engine.stopped()) return;
   AssumptionWriter(engine).write(given);
 }

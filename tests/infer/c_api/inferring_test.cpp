@@ -42,7 +42,7 @@ TEST_CASE("C: options reach inference, and contradictions are reported") {
   size.name = nullptr;
   CHECK(session.infer(&options) == refused);
   options = sized<symshape_options>();
-  options.declared = 3;
+  options.declared = SYMSHAPE_DECLARED_TRUST + 1;
   CHECK((session.infer(&options) == refused && session.inference == nullptr));
 }
 

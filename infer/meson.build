@@ -33,6 +33,7 @@ infer_sources = files(
   'src/control/looping.cpp',
   'src/control/recurrence.cpp',
   'src/control/sequence_map.cpp',
+  'src/control/series.cpp',
   'src/control/subgraph.cpp',
   'src/custom/rule_context.cpp',
   'src/custom/rule_table.cpp',

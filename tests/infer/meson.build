@@ -12,6 +12,7 @@ infer_test_sources = files(
   'c_api/walking_test.cpp',
   'control/branching_test.cpp',
   'control/looping_test.cpp',
+  'control/series_test.cpp',
   'custom/custom_rules_test.cpp',
   'engine/calls_test.cpp',
   'engine/declarations_test.cpp',

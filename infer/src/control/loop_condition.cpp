@@ -1,9 +1,13 @@
 #include "control/loop_condition.hpp"
 
+#include "context/float_constants.hpp"
+#include "context/reals.hpp"
+
 namespace symshape::detail {
 namespace {
 
 constexpr int most_condition_nodes = 32;
+constexpr int most_fraction_bits = 40;
 
 // Follows a condition back to the comparisons that it is made of, since a formula does not give up its parts.
 class ConditionReader {
@@ -20,7 +24,7 @@ class ConditionReader {
     } else if (recurrence_.is_invariant(value) && bound_.most.known()) {
       bound_.most = op_.algebra().select(value, bound_.most, op_.constant(1));
     } else if (id == none || model_.values[id].producer == none || nodes_left_-- <= 0 ||
-               !read_node(model_.nodes[model_.values[id].producer], wanted)) {
+               !read_node(model_.nodes[model_.values[id].producer], wanted, value.known())) {
       bound_.is_exact = false;
     }
   }
@@ -33,7 +37,25 @@ class ConditionReader {
     return value.has_elements() && value.count().is(1) ? value.scalar() : Expr();
   }
 
-  bool read_node(const NodeRecord& node, bool wanted) {
+  // A float that no rounding has touched, as a ratio. Its parts are unknown if it is no such one.
+  Real exact_ratio(ValueId id) const {
+    const Input value = view(id);
+    const Real* real = value.has_elements() && value.count().is(1) ? value.element().real : nullptr;
+    if (!real || !real->is_exact || real->spread > 0) return {};
+    if (real->is_symbolic()) return *real;
+    const std::optional<Fraction> fraction = exact_fraction(real->constant, most_fraction_bits);
+    return fraction ? Real{0, op_.constant(fraction->numerator), op_.constant(fraction->denominator)} : Real();
+  }
+
+  // An integer that has the sign of a - b.
+  Expr excess_of(ValueId a, ValueId b) const {
+    if (!is_real(view(a).dtype())) return number(a) - number(b);
+    const Real x = exact_ratio(a);
+    const Real y = exact_ratio(b);
+    return x.numerator * y.denominator - y.numerator * x.denominator;
+  }
+
+  bool read_node(const NodeRecord& node, bool wanted, bool has_formula) {
     const OperatorRecord& kind = model_.operators[node.op];
     const std::span<const ValueId> inputs = model_.inputs_of(node);
     if (kind.domain != onnx_domain || inputs.empty()) return false;
@@ -48,7 +70,9 @@ class ConditionReader {
       for (const ValueId input : inputs) read(input, wanted);
       return true;
     }
-    const Expr excess = number(inputs[0]) - number(inputs[1]);
+    // A comparison of floats that has a formula has also listed the bounds under which they are exact.
+    if (is_real(view(inputs[0]).dtype()) && !has_formula) return false;
+    const Expr excess = excess_of(inputs[0], inputs[1]);
     if (name == "Equal") return !wanted && (runs_until_zero(excess) || runs_until_zero(-excess));
     const Expr margin = name == "Less"             ? -excess - 1
                         : name == "LessOrEqual"    ? -excess

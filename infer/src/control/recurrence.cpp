@@ -1,16 +1,20 @@
 #include "control/recurrence.hpp"
 
+#include "control/series.hpp"
+#include "rules/members.hpp"
+
 namespace symshape::detail {
 namespace {
 
 // A loop and those inside it get this many passes in all before it starts from what changed earlier.
 constexpr uint32_t careful_passes = 32;
 // After this many passes in a row every number is taken to change, or a chain of N would take N passes.
-constexpr uint32_t patient_passes = 8;
+constexpr uint32_t patient_passes = 10;
 constexpr int64_t most_unrolled_trips = 64;
 constexpr int64_t most_unrolled_numbers = 16;
 constexpr int64_t most_unrolled_requirements = 256;  // over all trips
 constexpr int64_t most_restated_requirements = 64;
+constexpr int most_followed_nodes = 32;
 
 bool is_unwrapped(const TypeNode& state, const TypeNode& result) {
   return state.kind == TypeKind::optional && result.kind != TypeKind::optional && result.kind != TypeKind::unknown;
@@ -49,6 +53,8 @@ Recurrence::~Recurrence() {
 
 bool Recurrence::is_hurried() const { return history_->passes >= careful_passes; }
 
+bool Recurrence::may_sum() const { return algebra_.as_symbol(iteration_) == first_inner_ && !is_hurried(); }
+
 bool Recurrence::is_invariant(Expr expr) const { return expr.known() && !algebra_.mentions_since(expr, first_inner_); }
 
 Expr Recurrence::at(Expr expr, Operand iteration) const {
@@ -68,6 +74,7 @@ CauseId Recurrence::cause_of_change() {
 Expr Recurrence::start(const Scope& scope, Expr most_trips) {
   first_inner_ = scope.first_symbol();
   iteration_ = op_.opaque(cause_of_change(), op_.constant(0), most_trips - 1);
+  most_trips_ = most_trips;
   next_bit_ = 0;
   states_.resize(0);
   states_.resize(initial_.size());
@@ -114,6 +121,7 @@ void Recurrence::solve(const Scope& scope) {
     pass.discard();
   }
 
+  generalize_bounds(scope);
   requirements_.resize(0);
   for (const Condition& record : scope.conditions()) {
     bool varies = false;
@@ -121,6 +129,16 @@ void Recurrence::solve(const Scope& scope) {
     if (varies && scope.binds_outside(record) && requirements_.size() < most_restated_requirements) {
       requirements_.push_back(record);
     }
+  }
+}
+
+// Nobody can check `i + 1 <= 8388607`, so a bound for exact rounding is stated for the worst iteration.
+void Recurrence::generalize_bounds(const Scope& scope) {
+  for (const Condition& record : scope.conditions()) {
+    if (record.assumed_as != Assumption::Kind::exact_float || is_invariant(record.claim()[0].value)) continue;
+    const Expr margin = algebra_.lower_bound(record.claim()[0].value, first_inner_);
+    if (margin.known() && !op_.proves(less(margin, 0)))
+      Engine::of(op_).ledger.replace_claim(record, at_least(margin, 0));
   }
 }
 
@@ -152,34 +170,54 @@ bool Recurrence::advance(State& state, const InferredValue* result) {
   int64_t place = 0;
   for (Number& number : state.numbers) {
     number.next = numbers[place];
-    if (number.stage != Stage::arbitrary && !runs_once()) {
-      const Expr expected = at(number.current, iteration_ + 1);
-      if (!expected.known() || (expected != number.next && !op_.proves(equal(expected, number.next)))) {
-        holds = false;
-        history_->changing |= number.bit;
-        weaken(state, place, !is_hurried());
-      }
+    if (number.stage != Stage::arbitrary && !runs_once() && !is_inductive(number)) {
+      holds = false;
+      history_->changing |= number.bit;
+      weaken(state, place, !is_hurried());
     }
     ++place;
   }
   return holds;
 }
 
+bool Recurrence::is_inductive(Number& number) {
+  const Expr expected = at(number.current, iteration_ + 1);
+  if (!expected.known() || !number.next.known()) return false;
+  number.differs_at_end = expected != number.next && !op_.proves(equal(expected, number.next));
+  if (!number.differs_at_end) return true;
+  // An offset that moves on by each chunk's size is 8*i, even if the last chunk is shorter.
+  if (number.stage != Stage::formula || !most_trips_.known()) return false;
+  const Supposition goes_on(algebra_, {at_least(most_trips_, 2), less(iteration_ + 1, most_trips_)});
+  return op_.proves(equal(expected, number.next));
+}
+
+// The formula, for runs that may have a second iteration.
+Expr Recurrence::when_repeated(Expr expr) const {
+  if (expr.constant()) return expr;
+  const Supposition repeats(algebra_, {at_least(most_trips_, 2)});
+  return algebra_.simplify(expr);
+}
+
+// First a steady step, and then what the body made of the last guess: under 4*i a cache that keeps 10 rows becomes
+// min(4*i + 4, 10), which suggests min(4*i, 10). Any guess will do that is right for the first iteration.
+Expr Recurrence::guess_for(const Number& number, bool has_symbol) const {
+  if (number.stage == Stage::constant && is_invariant(number.next))
+    return number.initial + when_repeated(number.next - number.initial) * iteration_;
+  // After a step that is a formula, Series finds a shorter form.
+  const bool has_plain_step = !has_symbol || (at(number.current, 1) - number.initial).constant();
+  if (number.stage == Stage::refined || (number.stage == Stage::formula && !has_plain_step)) return {};
+  const Expr earlier = at(number.next, iteration_ - 1);
+  return earlier.known() ? algebra_.select(algebra_.indicator(greater(iteration_, 0)), earlier, number.initial)
+                         : Expr();
+}
+
 void Recurrence::weaken(State& state, int64_t place, bool may_guess) {
   Number& number = state.numbers[static_cast<size_t>(place)];
   if (number.stage == Stage::arbitrary) return;
   const bool has_symbol = is_size(*state.form, place);
-  Expr guess;
-  if (may_guess && number.stage == Stage::constant && (has_symbol || !state.form->is_container())) {
-    const Expr earlier = at(number.next, iteration_ - 1);
-    if (is_invariant(number.next)) {
-      guess = number.initial + (number.next - number.initial) * iteration_;
-    } else if (earlier.known()) {
-      guess = algebra_.select(algebra_.indicator(greater(iteration_, 0)), earlier, number.initial);
-    }
-  }
+  const Expr guess = may_guess && (has_symbol || !state.form->is_container()) ? guess_for(number, has_symbol) : Expr();
   const bool is_guessed = guess.known() && !is_invariant(guess);
-  number.stage = is_guessed ? Stage::formula : Stage::arbitrary;
+  number.stage = !is_guessed ? Stage::arbitrary : number.stage == Stage::constant ? Stage::formula : Stage::refined;
   number.current = is_guessed ? guess : has_symbol ? op_.opaque(cause_of_change(), {}, {}) : Expr();
 }
 
@@ -228,13 +266,18 @@ void Recurrence::unroll(int64_t trips) {
 
 Expr Recurrence::final_number(const Number& number, bool is_size, Expr trips, CauseId cause) {
   // A hypothesis may have been simplified by facts that hold only if the body runs.
-  if (!runs_once() && number.initial.known() && at(number.current, 0) == number.initial)
+  if (!runs_once() && !number.differs_at_end && number.initial.known() && at(number.current, 0) == number.initial)
     return at(number.current, trips);
   const Expr step = number.next - number.current;
   if (is_invariant(step)) return number.initial + step * trips;
   if (const Expr last = at(number.next, trips - 1); last.known()) {
     if (op_.proves(at_least(trips, 1))) return last;
     if (number.initial.known()) return algebra_.select(algebra_.indicator(at_least(trips, 1)), last, number.initial);
+  }
+  const std::optional<SymbolId> symbol = algebra_.as_symbol(number.current);
+  if (number.stage == Stage::arbitrary && symbol && may_sum()) {
+    const Expr last = Series(algebra_, first_inner_, trips).last_size(number.initial, *symbol, number.next);
+    if (last.known()) return last;
   }
   if (number.last.known()) return number.last;
   if (!is_size || !number.next.known()) return {};
@@ -278,7 +321,41 @@ const InferredValue* Recurrence::final_state(int64_t index, Expr trips) {
     if (is_size(*form, numbers.size())) op_.require_at_least(chosen, 0, "a size after the last iteration");
     numbers.push_back(needs_symbol ? op_.opaque(cause_of_change(), {}, {}) : chosen);
   }
-  return as_returned(index, value_from_numbers(op_, numbers, form, state.cause));
+  return as_returned(index, with_pieces(index, value_from_numbers(op_, numbers, form, state.cause), trips));
+}
+
+// Members that the body only adds, and that differ on one axis, are the pieces of a tensor.
+const InferredValue* Recurrence::with_pieces(int64_t index, const InferredValue* sequence, Expr trips) {
+  const int64_t axis = sequence->type->kind == TypeKind::sequence ? varying_axis(*sequence->type->element) : -1;
+  if (axis < 0 || !may_sum()) return sequence;
+  const Engine& engine = Engine::of(op_);
+  const ModelData& model = engine.model;
+  Expr added = op_.constant(0);
+  int64_t count = 0;
+  bool is_in_order = true;
+  ValueId id = body_.output_id(first_output_ + index);
+  for (int nodes = 0; id != body_.input_id(first_input_ + index); ++nodes) {
+    if (id == none || model.values[id].producer == none || nodes == most_followed_nodes) return sequence;
+    const NodeRecord& node = model.nodes[model.values[id].producer];
+    const OperatorRecord& kind = model.operators[node.op];
+    const std::span<const ValueId> inputs = model.inputs_of(node);
+    const bool inserts = kind.name == "SequenceInsert" && inputs.size() >= 2 && inputs[1] != none;
+    if (kind.domain != onnx_domain || inputs.empty() || (!inserts && kind.name != "Identity")) return sequence;
+    if (inserts) {
+      added = added + size_along(engine.values[inputs[1]], axis);
+      is_in_order = is_in_order && (inputs.size() == 2 || inputs[2] == none);
+      ++count;
+    }
+    id = inputs[0];
+  }
+  const Expr total = total_along(op_, initial_[index], axis) + Series(algebra_, first_inner_, trips).sum(added);
+  if (!total.known()) return sequence;
+  const Expr each = when_repeated(at(added, 0));
+  const bool is_even = is_in_order && count == 1 && length_of(initial_[index]).is(0) && op_.proves(at_least(each, 1)) &&
+                       op_.proves(equal(added, min(each, total - each * iteration_)));
+  const Contents contents{.length = length_of(sequence),
+                          .pieces = op_.arena().make<Pieces>(axis, total, is_even ? each : Expr())};
+  return sequence_of(op_, sequence->type->element, contents, sequence->cause);
 }
 
 const InferredValue* Recurrence::as_returned(int64_t index, const InferredValue* state) const {

@@ -58,14 +58,15 @@ class Recurrence {
   const InferredValue* slice_type(const InferredValue* slice, Expr trips, bool counts_alone = false);
 
  private:
-  enum class Stage : uint8_t { constant, formula, arbitrary };
+  enum class Stage : uint8_t { constant, formula, refined, arbitrary };
   struct Number {
     Expr initial;
     Expr current;  // the hypothesis; if arbitrary, a symbol of its own or unknown
     Expr next;     // what the last pass made of it
     Stage stage = Stage::constant;
-    uint64_t bit = 0;  // in the history
-    Expr last = {};    // after the last iteration, if the loop was unrolled
+    uint64_t bit = 0;             // in the history
+    Expr last = {};               // after the last iteration, if the loop was unrolled
+    bool differs_at_end = false;  // the hypothesis holds in each iteration, but perhaps not after the last
   };
   struct State {
     const InferredValue* initial = &unknown_type.plain;
@@ -88,13 +89,19 @@ class Recurrence {
 
   /// With one trip at most, what holds for the first iteration needs no induction.
   bool runs_once() const { return is_invariant(iteration_); }
+  bool may_sum() const;
   Expr at_moment(Expr expr, const Moment& moment) const;
   void restate(const Condition& record, const Moment& moment);
   void reset(State& state, const InferredValue* initial);
   bool advance(State& state, const InferredValue* result);
+  bool is_inductive(Number& number);
+  Expr guess_for(const Number& number, bool has_symbol) const;
   void weaken(State& state, int64_t place, bool may_guess);
+  Expr when_repeated(Expr expr) const;
+  void generalize_bounds(const Scope& scope);
   void unroll(int64_t trips);
   Expr final_number(const Number& number, bool is_size, Expr trips, CauseId cause);
+  const InferredValue* with_pieces(int64_t index, const InferredValue* sequence, Expr trips);
 
   Context& op_;
   Algebra& algebra_;
@@ -108,6 +115,7 @@ class Recurrence {
   List<State> states_;
   List<Condition> requirements_;  // of the last pass, over the iteration number
   Expr iteration_;
+  Expr most_trips_;  // possibly unknown
   SymbolId first_inner_ = 0;
   uint32_t next_bit_ = 0;
   CauseId cause_of_change_ = none;

@@ -56,6 +56,13 @@ void Ledger::add_assumption(Assumption::Kind kind, NodeId node, Clause claim, st
   add_condition(kind, node, claim, text);
 }
 
+void Ledger::replace_claim(const Condition& condition, Relation claim) {
+  const std::span<Relation> clause = arena_.copy(condition.clause);
+  if (clause.empty()) return;
+  clause.back() = claim;
+  conditions_[static_cast<size_t>(&condition - conditions().data())].clause = clause;
+}
+
 bool Ledger::has_just_assumed(Assumption::Kind kind, Relation claim) const {
   // Looking further back would take quadratic time. The report merges the repeats that remain.
   constexpr size_t most_compared = 32;

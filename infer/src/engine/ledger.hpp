@@ -81,6 +81,8 @@ class Ledger {
   void add_requirement(NodeId node, Clause claim);
   /// Either the claim or the text may be empty. The text must outlive the results.
   void add_assumption(Assumption::Kind kind, NodeId node, Clause claim, std::string_view text = {});
+  /// Gives a condition of one claim another.
+  void replace_claim(const Condition& condition, Relation claim);
   /// Whether one of the latest assumptions says this on the current path, or on one that leads to it.
   bool has_just_assumed(Assumption::Kind kind, Relation claim) const;
   void add_error(Diagnostic::Kind kind, NodeId node, const Text& text);

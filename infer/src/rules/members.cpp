@@ -65,7 +65,34 @@ const InferredValue* Sequence::at(Expr position) const {
     if (cause == none) cause = cause_of_members();
     return op_.opaque(cause, {}, cut.each.known() ? min(cut.each, cut.total) : cut.total);
   });
-  return op_.make_value(type, nullptr, cause);
+  const Element uniform = value_->contents ? value_->contents->uniform : Element();
+  return op_.make_value(type, uniform.known() ? op_.arena().make<Contents>(Contents{.uniform = uniform}) : nullptr,
+                        cause);
+}
+
+int64_t varying_axis(const TypeNode& element) {
+  int64_t found = -1;
+  for (size_t axis = 0; axis < element.dims.size(); ++axis) {
+    if (element.dims[axis].known()) continue;
+    if (found >= 0) return -1;
+    found = static_cast<int64_t>(axis);
+  }
+  return found;
+}
+
+Expr size_along(const InferredValue* tensor, int64_t axis) {
+  return tensor && axis < std::ssize(tensor->type->dims) ? tensor->type->dims[static_cast<size_t>(axis)] : Expr();
+}
+
+Expr total_along(Context& op, const InferredValue* sequence, int64_t axis) {
+  if (sequence->type->kind != TypeKind::sequence) return {};
+  const Pieces* cut = sequence->contents ? sequence->contents->pieces : nullptr;
+  if (cut && cut->axis == axis) return cut->total;
+  if (listed_members(sequence).empty() && !length_of(sequence).is(0))
+    return length_of(sequence) * size_along(&sequence->type->element->plain, axis);
+  Expr total = op.constant(0);
+  for (const InferredValue* member : listed_members(sequence)) total = total + size_along(member, axis);
+  return total;
 }
 
 const InferredValue* sequence_of(Context& op, const TypeNode* element, const Contents& contents, CauseId cause) {

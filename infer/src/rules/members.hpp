@@ -34,6 +34,13 @@ class Sequence {
   const InferredValue* value_;
 };
 
+/// The one axis on which members of this type may differ. Negative if there is none, or more than one.
+int64_t varying_axis(const TypeNode& element);
+/// Unknown if the value is null or has no such axis.
+Expr size_along(const InferredValue* tensor, int64_t axis);
+/// The sum of the members' sizes on this axis. Possibly unknown.
+Expr total_along(Context& op, const InferredValue* sequence, int64_t axis);
+
 /// A sequence of these members, of which there is at least one.
 const InferredValue* sequence_of(Context& op, const InferredValues& members);
 const InferredValue* sequence_of(Context& op, const TypeNode* element, const Contents& contents, CauseId cause);

@@ -41,7 +41,7 @@ struct Contents {
   mutable CauseId unreadable = none;
   mutable std::span<const Element> elements = {};  // all of them, in row-major order
 
-  Element uniform = {};  // the value of every element
+  Element uniform = {};  // the value of every element; for a sequence, in every member
   Extent extent = {};
 
   Expr length = {};                                    // of a sequence; 0 or 1 for an optional

@@ -74,6 +74,23 @@ void Algebra::collect_symbols(Expr expr, Vec<SymbolId>& found) const {
   }
 }
 
+void Algebra::collect_terms(Expr expr, Vec<Expr>& terms) const {
+  if (!expr.known()) return;
+  for (const symbolic::Term& term : expr.node()->terms) terms.push_back(poly_of(*state_, term).expr());
+}
+
+void Algebra::collect_switches(Expr expr, Vec<Expr>& switches) const {
+  if (!expr.known()) return;
+  for (const symbolic::Term& term : expr.node()->terms) {
+    for (const symbolic::Atom* atom : term.monomial->atoms) {
+      for (const Poly argument : atom->arguments) {
+        if (atom->kind == symbolic::AtomKind::max0) switches.push_back(argument.expr());
+        collect_switches(argument.expr(), switches);
+      }
+    }
+  }
+}
+
 Expr Algebra::substitute(Expr expr, SymbolId id, Expr value) {
   if (id >= symbol_count() || !mentions(Poly(expr), state_->symbols[id].atom)) return expr;
   if (!value.known()) return {};

@@ -52,7 +52,12 @@ void sequence_insert(Context& op) {
     return;
   }
   const CauseId cause = sequence.value()->cause != none ? sequence.value()->cause : cause_of_type(tensor);
-  op.output(0).set(sequence_of(op, element, {.length = length + 1}, cause));
+  Contents contents{.length = length + 1};
+  if (const int64_t axis = varying_axis(*element); axis >= 0) {
+    const Expr total = total_along(op, sequence.value(), axis) + size_along(tensor, axis);
+    if (total.known()) contents.pieces = op.arena().make<Pieces>(axis, total, Expr());
+  }
+  op.output(0).set(sequence_of(op, element, contents, cause));
 }
 
 void sequence_erase(Context& op) {
@@ -142,7 +147,8 @@ void split_to_sequence(Context& op) {
   const bool keeps_axis = keeps_split_axis(op, split, each.is(1) ? each : min(each, size));
   Expr count = is_list ? split.count() : ceil_div(size, each);
   const int64_t listed = count.constant().value_or(0);
-  if (listed > 0 && listed <= most_listed_members && (is_list || data.has_elements())) {
+  const bool are_alike = data.uniform().known() && (!is_list || split.uniform().known());
+  if (listed > 0 && listed <= most_listed_members && (is_list || data.has_elements()) && !are_alike) {
     Dims lengths = is_list ? split.flat_sizes() : op.repeat(each, listed);
     if (!is_list) lengths[-1] = size - each * (listed - 1);
     return split_by_lengths(op, data, axis, lengths, keeps_axis);
@@ -153,8 +159,8 @@ void split_to_sequence(Context& op) {
   if (!count.known()) count = op.opaque(0, split.has_rank() ? size : Expr());
   Dims dims = data.dims();
   dims[axis] = count.is(1) ? size : uniform;
-  Contents contents{.length = count};
-  if (!dims[axis].known()) contents.pieces = op.arena().make<Pieces>(axis, size, each);
+  Contents contents{.uniform = data.uniform(), .length = count};
+  if (!dims[axis].known() && keeps_axis) contents.pieces = op.arena().make<Pieces>(axis, size, each);
   if (!keeps_axis) dims.erase(axis);
   op.output(0).set(
       sequence_of(op, op.types().tensor(data.dtype(), dims.view()), contents, cause_of_type(data.value())));
@@ -207,7 +213,8 @@ void concat_from_sequence(Context& op) {
   const int64_t axis = op.axis(op.integer("axis"), shape.size() + (is_new_axis ? 1 : 0));
   const Pieces cut = sequence.pieces() ? *sequence.pieces() : Pieces();
   const bool restores = cut.axis == axis && !is_new_axis;
-  if (cut.axis >= 0 && !restores) {
+  // ONNX Runtime does not compare members that are empty along the axis.
+  if (cut.axis >= 0 && !restores && (is_new_axis || cut.each.known() || op.proves(at_least(shape[axis], 1)))) {
     // The pieces must all be of one size.
     shape[cut.axis] =
         cut.each.known() ? min(cut.each, cut.total) : op.divide_exactly(cut.total, length, "the split axis");

@@ -104,6 +104,10 @@ class Algebra {
   bool mentions_since(Expr expr, SymbolId first) const;
   /// Appends the symbols that occur and that `found` lacks.
   void collect_symbols(Expr expr, Vec<SymbolId>& found) const;
+  /// Appends what the formula is the sum of, but for its constant.
+  void collect_terms(Expr expr, Vec<Expr>& terms) const;
+  /// Appends the formulas at whose change of sign a minimum or a maximum in this one switches, at any depth.
+  void collect_switches(Expr expr, Vec<Expr>& switches) const;
   Expr substitute(Expr expr, SymbolId id, Expr value);
 
   // Formulas beyond Expr's own operators.

@@ -10,6 +10,7 @@ infer_test_sources = files(
   'c_api/reading_test.cpp',
   'c_api/translating_test.cpp',
   'c_api/walking_test.cpp',
+  'context/reals_test.cpp',
   'control/branching_test.cpp',
   'control/looping_test.cpp',
   'control/series_test.cpp',
@@ -17,6 +18,7 @@ infer_test_sources = files(
   'engine/calls_test.cpp',
   'engine/declarations_test.cpp',
   'engine/engine_test.cpp',
+  'engine/equal_nodes_test.cpp',
   'engine/forks_test.cpp',
   'engine/stored_assumptions_test.cpp',
   'engine/input_values_test.cpp',
@@ -43,6 +45,7 @@ infer_test_sources = files(
   'rules/onnx/slicing_test.cpp',
   'rules/onnx/windows_test.cpp',
   'rules/others/ml_test.cpp',
+  'rules/runs_test.cpp',
   'support.cpp',
 )
 if get_option('rules_microsoft')

@@ -26,6 +26,7 @@ std::string_view name_of(Reason reason) {
     case Reason::control_flow: return "control_flow";
     case Reason::external_data: return "external_data";
     case Reason::inexact_float: return "inexact_float";
+    case Reason::runtime_rounding: return "runtime_rounding";
     case Reason::limit: return "limit";
     case Reason::error: break;
   }

@@ -93,6 +93,7 @@ std::string_view advice_for(Reason reason) {
     case Reason::external_data: return "put the data file beside the model, or allow its folder with --data-folder";
     case Reason::inexact_float: return "fix the size with --set, or export sizes in place of scales";
     case Reason::limit: return "raise the limit with --limit, or fix some sizes with --set";
+    case Reason::runtime_rounding: return "compute the size in integers, or in a wider floating-point type";
     case Reason::error: break;
   }
   return "mend the node's error";

@@ -21,6 +21,7 @@ enum class Reason : uint8_t {
   inexact_float,     ///< It depends on floating-point rounding.
   limit,             ///< It is past one of the limits.
   error,             ///< The node has an error.
+  runtime_rounding,  ///< Its operands are constants, but runtimes may round them differently.
 };
 
 /// One root cause of unknown sizes, ranks or element types.

@@ -117,7 +117,12 @@ Element apply(Context& op, Unary kind, Element a, DataType dtype) {
 
 Element apply(Context& op, Binary kind, Element a, Element b, DataType dtype) {
   if (kind == Binary::power && a.real) b = b.real ? b : cast(op, b, DataType::int64, dtype);
-  if (kind == Binary::power && b.real && !a.real) b = {whole_number(op, *b.real)};
+  if (kind == Binary::power && b.real && !a.real) {
+    constexpr DataType wide = DataType::float64;
+    const Expr whole = whole_number(op, *b.real);
+    if (!whole.known() && a.known()) return cast(op, apply(op, kind, cast(op, a, dtype, wide), b, wide), wide, dtype);
+    b = {whole};
+  }
   if (a.real && b.real && is_real(dtype)) return apply_to_reals(op, kind, *a.real, *b.real, dtype);
   if (!is_integer(dtype)) return {};
 

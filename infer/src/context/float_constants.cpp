@@ -67,7 +67,6 @@ std::optional<double> fold_constants(Binary kind, double a, double b, DataType d
     case Binary::multiply: return round_to(dtype, a * b);
     case Binary::divide: return b == 0 ? std::nullopt : std::optional(round_to(dtype, a / b));
     case Binary::remainder: return std::fmod(a, b);
-    case Binary::power: return exact_power(a, b, dtype);
     case Binary::min: return a < b ? a : b;
     case Binary::max: return a > b ? a : b;
     case Binary::equal: return a == b;
@@ -77,6 +76,26 @@ std::optional<double> fold_constants(Binary kind, double a, double b, DataType d
     case Binary::greater_or_equal: return a >= b;
     default: return std::nullopt;
   }
+}
+
+// A library's result is taken to be within 7/8 of the last place, and so an exact power is exact. In double, the
+// reference has that error too.
+std::optional<double> bound_of_power(double base, double exponent, DataType dtype, int side) {
+  if (const std::optional<double> exact = exact_power(base, exponent, dtype)) return exact;
+  const double square = round_to(dtype, base * base);
+  if (exponent == 2) return square;
+  const double power = std::pow(base, exponent);
+  // Some runtimes flush the smallest numbers to 0.
+  if (!std::isfinite(power) || std::fabs(power) < 0x1p-100) return std::nullopt;
+  int magnitude = 0;
+  std::frexp(power, &magnitude);
+  const double margin = std::ldexp(dtype == DataType::float64 ? 2 : 0.375, magnitude - precision_of(dtype));
+  // Below a power of two the places are half as wide.
+  const bool narrows = dtype != DataType::float64 && std::fabs(power) == std::ldexp(0.5, magnitude);
+  const double bound = round_to(dtype, power + side * (narrows ? margin / 2 : margin));
+  // ONNX Runtime multiplies a cube out.
+  const double cube = exponent == 3 ? round_to(dtype, square * base) : bound;
+  return side * cube > side * bound ? cube : bound;
 }
 
 std::optional<Fraction> exact_fraction(double value, int most_bits) {

@@ -15,6 +15,9 @@ double round_to(DataType dtype, double value);
 std::optional<double> fold_constant(Unary kind, double a, DataType dtype);
 std::optional<double> fold_constants(Binary kind, double a, double b, DataType dtype);
 
+/// The least (`side` -1) or the greatest (1) that a runtime gives for a power. No standard says how `pow` rounds.
+std::optional<double> bound_of_power(double base, double exponent, DataType dtype, int side);
+
 struct Fraction {
   int64_t numerator = 0;
   int64_t denominator = 1;

@@ -1,5 +1,5 @@
 // Floating-point elements. Constants fold as a runtime computes them. A symbolic one is a ratio of formulas, which
-// survives exact operations, and then one rounding before it becomes a whole number again.
+// survives exact operations, and then a few roundings before it becomes a whole number again.
 #pragma once
 
 #include "context/element_math.hpp"
@@ -12,15 +12,21 @@ struct Real {
   // Known if the number is symbolic. The denominator is positive, and a power of two if the ratio is exact.
   Expr numerator = {};
   Expr denominator = {};
-  bool is_exact = true;
-  // Whether a ratio that is a whole number cannot have been rounded to below it, or above it, in magnitude.
+  uint8_t roundings = 0;
+  // Whether a ratio that the type can hold, such as a whole number, cannot have been rounded to below it, or above it,
+  // in magnitude.
   bool never_under = true;
   bool never_over = true;
+  // With u = 2^-precision, a run's number is within ((1 + u)^roundings - 1)*(|numerator| + slack)/denominator of the
+  // ratio. The slack stands for what a sum may have cancelled.
+  int precision = 53;
+  int64_t slack = 0;
   // Bounds on sizes under which all this holds. They are listed as assumptions once a size comes of it.
   Clause premises = {};
-  // A constant that a run may or may not have rounded to float16 lies from `constant` to this much above it.
+  // A constant that runs round differently, to float16 or in `pow`, lies from `constant` to this much above it.
   double spread = 0;
 
+  bool is_exact() const { return roundings == 0; }
   bool is_symbolic() const { return numerator.known(); }
 };
 

@@ -41,7 +41,7 @@ class ConditionReader {
   Real exact_ratio(ValueId id) const {
     const Input value = view(id);
     const Real* real = value.has_elements() && value.count().is(1) ? value.element().real : nullptr;
-    if (!real || !real->is_exact || real->spread > 0) return {};
+    if (!real || !real->is_exact() || real->spread > 0) return {};
     if (real->is_symbolic()) return *real;
     const std::optional<Fraction> fraction = exact_fraction(real->constant, most_fraction_bits);
     return fraction ? Real{0, op_.constant(fraction->numerator), op_.constant(fraction->denominator)} : Real();

@@ -79,6 +79,7 @@ void Engine::run_graph(GraphId graph) {
   // A function's declarations cannot hold for every call.
   std::optional<GapFiller> filler;
   if (trusts_declarations && !call) filler.emplace(*this);
+  const uint32_t outer_run = std::exchange(graph_run_, ++graph_run_count_);
   Fork* open = std::exchange(forks.pending_, nullptr);
   for (size_t i = 0; i < record.nodes.size() && !stopped(); ++i) {
     run_node(record.nodes[i]);
@@ -87,6 +88,7 @@ void Engine::run_graph(GraphId graph) {
     if (filler) filler->fill_outputs(record.nodes[i]);
   }
   forks.pending_ = open;
+  graph_run_ = outer_run;
 }
 
 void Engine::set_initializers(const GraphRecord& graph) {
@@ -109,6 +111,9 @@ void Engine::run_node(NodeId id) {
   NodeCache::Key key;
   const bool has_key = make_key(node, key);
   const InferredValue* const* remembered = has_key ? cache_.find(key) : nullptr;
+  if (!remembered && dispatch_[node.op].has_made_symbols) {
+    if (NodeCache::Key shared; make_sharing_key(id, shared)) remembered = cache_.find(shared);
+  }
   if (!remembered) {
     run_rule(id, has_key ? &key : nullptr);
     return;
@@ -136,6 +141,15 @@ bool Engine::make_key(const NodeRecord& node, NodeCache::Key& key) const {
   return node.output_count < 1U << 16;
 }
 
+// A new symbol stands for a size of these very values, so only an equal node in this run of the graph may share it.
+bool Engine::make_sharing_key(NodeId id, NodeCache::Key& key) {
+  const NodeId representative = equal_nodes_.representative(id);
+  key.add(none);  // no operator's id
+  key.add(representative);
+  key.add(graph_run_);
+  return representative != none;
+}
+
 void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   const NodeRecord& node = model.nodes[id];
   const auto symbols = static_cast<SymbolId>(algebra.symbol_count());
@@ -159,9 +173,12 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   }
   if (forks.pending_) forks.adopt(start, inferred);
   // A fork that is still open must be inferred again under each of its sides.
-  if (key && op.is_repeatable() && !forks.pending_ && algebra.symbol_count() == symbols &&
-      ledger.error_count() == start.ledger.errors) {
-    cache_.remember(*key, inferred);
+  if (forks.pending_ || ledger.error_count() != start.ledger.errors) return;
+  if (algebra.symbol_count() == symbols) {
+    if (key && op.is_repeatable()) cache_.remember(*key, inferred);
+  } else if (NodeCache::Key shared; make_sharing_key(id, shared)) {
+    dispatch_[node.op].has_made_symbols = true;
+    cache_.remember(shared, inferred);
   }
 }
 

@@ -1,6 +1,7 @@
 // The pass over a graph, and its state, which lasts only while infer() runs.
 #pragma once
 
+#include "engine/equal_nodes.hpp"
 #include "engine/forks.hpp"
 #include "engine/ledger.hpp"
 #include "engine/node_cache.hpp"
@@ -28,6 +29,7 @@ struct Call {
 struct Dispatch {
   const Signature* signature = nullptr;
   bool resolved = false;
+  bool has_made_symbols = false;
 };
 
 struct LoopNest;
@@ -111,12 +113,16 @@ class Engine {
   void run_node(NodeId id);
   void run_rule(NodeId id, const NodeCache::Key* key);
   bool make_key(const NodeRecord& node, NodeCache::Key& key) const;
+  bool make_sharing_key(NodeId id, NodeCache::Key& key);
   const Signature* find_signature(const NodeRecord& node);
   void set_initializers(const GraphRecord& graph);
 
   Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
   NodeCache cache_{arena};
+  EqualNodes equal_nodes_{results};
+  uint32_t graph_run_ = 0;  // another number for each call, iteration, branch and pass
+  uint32_t graph_run_count_ = 0;
   uint32_t depth_ = 0;
   uint64_t visits_left_ = 0;
   size_t requirements_when_undecided_ = SIZE_MAX;

@@ -27,6 +27,14 @@ struct Extent {
   bool known() const { return low.known() && high.known(); }
 };
 
+/// Whole numbers at equal distances: the element at place i, in row-major order, is `base + step*i`. A place belongs to
+/// the first of a tensor's runs whose end is above it, or else to the last. Floats are these numbers, cast.
+struct Run {
+  Expr base;
+  Expr step;
+  Expr end;
+};
+
 /// The members of a sequence, as the pieces that a tensor was cut into.
 struct Pieces {
   int64_t axis = -1;  // negative if they are not
@@ -43,6 +51,7 @@ struct Contents {
 
   Element uniform = {};  // the value of every element; for a sequence, in every member
   Extent extent = {};
+  std::span<const Run> runs = {};
 
   Expr length = {};                                    // of a sequence; 0 or 1 for an optional
   std::span<const InferredValue* const> members = {};  // if the length is that constant, what is known of each

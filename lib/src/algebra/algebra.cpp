@@ -112,6 +112,7 @@ Expr Algebra::truncating_div(Expr a, Expr b) {
 }
 
 Expr Algebra::exact_quotient(Expr a, Expr b) { return exact_quotient_of(Poly(a), Poly(b)).expr(); }
+Expr Algebra::exact_root(Expr a) { return exact_root_of(Poly(a)).expr(); }
 
 Answer Algebra::holds(Relation relation) { return decide(symbolic::claim_of(relation)); }
 

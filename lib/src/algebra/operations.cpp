@@ -124,6 +124,34 @@ Poly truncated_quotient_of(Poly dividend, Poly divisor) {
   return product_of(sign, truncated_by_positive(dividend, magnitude));
 }
 
+// As by hand: the root of the greatest term, and then what is left over twice that. n*n - 2*n + 1 gives n, then -1.
+Poly exact_root_of(Poly square) {
+  square = simplify(square);
+  if (!square) return {};
+  const int64_t coefficient = (square.varies() ? square->terms[0].coefficient : square->constant).clamped();
+  int64_t factor = 0;
+  for (int64_t bit = int64_t{1} << 30; bit > 0; bit /= 2) {
+    if ((factor + bit) * (factor + bit) <= coefficient) factor += bit;
+  }
+  if (factor * factor != coefficient) return {};
+  Poly first = constant(*square->state, factor);
+  if (!square.varies()) return first;
+  const auto atoms = square->terms[0].monomial->atoms;
+  for (size_t i = 0; i < atoms.size(); i += 2) first = first * atoms[i]->self;
+  if (!first) return {};
+
+  Poly root = first;
+  for (size_t terms = 0; terms <= square->terms.size(); ++terms) {
+    const Poly rest = square - root * root;
+    if (rest.is(0)) return root;
+    if (!rest.varies()) break;
+    const Division next = divide(poly_of(*square->state, rest->terms[0]), first * Integer(2));
+    if (!next.rest.is(0)) break;
+    root = root + next.whole;
+  }
+  return {};
+}
+
 Poly exact_quotient_of(Poly dividend, Poly divisor) {
   dividend = simplify(dividend);
   divisor = simplify(divisor);

@@ -17,6 +17,7 @@ Poly indicator_of(Claim claim);
 Poly selection_of(Poly condition, Poly if_true, Poly if_false);
 Poly truncated_quotient_of(Poly dividend, Poly divisor);
 Poly exact_quotient_of(Poly dividend, Poly divisor);
+Poly exact_root_of(Poly square);
 Poly with_substitution(Poly poly, const Atom* symbol, Poly value);
 
 /// Counts an overrun if the result of an operation on known operands is unknown.

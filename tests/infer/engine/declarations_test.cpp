@@ -58,7 +58,8 @@ TEST_CASE("an unknown operator's output takes its declared formula, as an assump
 }
 
 TEST_CASE("a declared name names one opaque symbol, and never makes two equal") {
-  const Inferred model(17, "(float[n] x) => (int64[1, hits] a, int64[1, hits] b) { a = NonZero(x)  b = NonZero(x) }");
+  const Inferred model(
+      17, "(float[n] x, float[n] v) => (int64[1, hits] a, int64[1, hits] b) { a = NonZero(x)  b = NonZero(v) }");
   CHECK(model["a"] == "int64[1, hits]");
   CHECK(model["b"] == "int64[1, nonzero_1]");
   CHECK(Inferred(model.written()).written() == model.written());

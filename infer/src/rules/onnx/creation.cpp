@@ -1,6 +1,7 @@
 // Tensors made from constants and sizes.
 #include "context/reals.hpp"
 #include "rules/common.hpp"
+#include "rules/runs.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -50,7 +51,15 @@ void real_range(Context& op, Element start, Element limit, Element delta) {
   constexpr DataType wide = DataType::float64;
   const Element span = cast(op, apply(op, Binary::subtract, limit, start, dtype), dtype, wide);
   const Element steps = apply(op, Unary::ceil, apply(op, Binary::divide, span, delta, wide), wide);
-  op.output(0).set_shape({max(cast(op, steps, wide, DataType::int64).integer, 0)});
+  const Expr length = max(cast(op, steps, wide, DataType::int64).integer, 0);
+  op.output(0).set_shape({length});
+  // From small whole numbers, the sums are exact for as long as they stay small.
+  const auto modest = [&](Element element) {
+    const Expr whole = element.real ? whole_number(op, *element.real) : Expr();
+    return op.proves(less(whole * whole, int64_t{1} << 40)) ? whole : Expr();
+  };
+  const Run run{modest(start), modest(delta), {}};
+  if (can_hold_runs(dtype)) set_runs(op, op.output(0), {&run, 1}, length);
 }
 
 }  // namespace
@@ -69,15 +78,9 @@ void range(Context& op) {
   op.require({unequal(step, 0)}, "delta must not be 0");
   const Expr length = max(ceil_div(limit.integer - start.integer, step), 0);
   output.set_shape({length});
-  if (output.is_small()) {
-    compute_elements(op, output, op.dims({length}),
-                     [&](const Integers& at) { return Element{start.integer + step * at[0]}; });
-    return;
-  }
   // The extent matters only where there are elements, so the length need not be clamped in it.
-  const Expr last = start.integer + step * (ceil_div(limit.integer - start.integer, step) - 1);
-  if (op.proves(greater(step, 0))) output.set_extent({start.integer, last});
-  if (op.proves(less(step, 0))) output.set_extent({last, start.integer});
+  const Run run{start.integer, step, {}};
+  set_runs(op, output, {&run, 1}, output.is_small() ? length : ceil_div(limit.integer - start.integer, step));
 }
 
 namespace {

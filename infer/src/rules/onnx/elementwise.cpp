@@ -1,6 +1,7 @@
 // Operators that work element by element, with or without broadcasting.
 #include "context/reals.hpp"
 #include "rules/common.hpp"
+#include "rules/runs.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {
@@ -19,8 +20,31 @@ void map_contents(Context& op, Change change) {
   }
 }
 
+// Whether the output might be indices of which only the least and the greatest can be known.
+bool may_have_extent(Context& op) {
+  const DataType dtype = op.output(0).dtype();
+  if ((dtype != DataType::int64 && dtype != DataType::int32) || op.output(0).is_small()) return false;
+  bool varies = false;
+  for (int64_t i = 0; i < op.input_count(); ++i) {
+    if (op.input(i) && !op.input(i).value()->contents) return false;
+    varies = varies || (op.input(i) && !op.input(i).uniform().known());
+  }
+  return varies;
+}
+
+// Unknown unless both ends fit in the output's type.
+Extent unwrapped(Context& op, Extent extent) {
+  const auto fits = [&](Expr end) { return cast(op, {end}, DataType::unknown, op.output(0).dtype()).integer == end; };
+  return extent.known() && fits(extent.low) && fits(extent.high) ? extent : Extent();
+}
+
 void fold_unary(Context& op, Unary kind) {
   map_contents(op, [&](Element element) { return apply(op, kind, element, op.input(0).dtype()); });
+  if ((kind != Unary::negate && kind != Unary::relu) || !may_have_extent(op)) return;
+  const Extent given = op.input(0).extent();
+  const Expr a = apply(op.algebra(), kind, given.low);
+  const Expr b = apply(op.algebra(), kind, given.high);
+  op.output(0).set_extent(unwrapped(op, kind == Unary::negate ? Extent{b, a} : Extent{a, b}));
 }
 
 template <Unary Kind>
@@ -38,11 +62,11 @@ void cast_node(Context& op) {
   } else if (is_integer(to) || is_real(to)) {
     map_contents(op, [&](Element element) { return cast(op, element, from, to); });
   }
-  if (from != to && (to == DataType::int64 || to == DataType::int32) && !input.is_small() && !input.uniform().known()) {
-    const Extent extent = input.extent();
-    const auto survives = [&](Expr end) { return cast(op, {end}, from, to).integer == end; };
-    if (survives(extent.low) && survives(extent.high)) op.output(0).set_extent(extent);
-  }
+  if (from == to || !is_integer(from) || !can_hold_runs(to) || !input.value() || !input.value()->contents) return;
+  if (input.is_small() || input.uniform().known()) return;
+  const Extent extent = is_real(to) ? Extent() : unwrapped(op, input.extent());
+  if (is_real(to) ? !stored_runs(input).empty() : extent.known())
+    op.output(0).set_contents({.extent = extent, .runs = stored_runs(input)});
 }
 
 void cast_by_name(Context& op) {
@@ -76,26 +100,53 @@ void fold_broadcast(Context& op, const Dims& shape, bool needs_all, Combine comb
   });
 }
 
-// Shifting or scaling positions keeps them usable as a bound on a table's size.
+// Whether broadcasting pairs each element of one input with each of the other, as with a column and a row.
+bool meet_in_all_pairs(const Input& a, const Input& b) {
+  if (a.uniform().known() || b.uniform().known()) return true;
+  if (!a.has_rank() || !b.has_rank()) return false;
+  for (int64_t back = std::min(a.rank(), b.rank()); back > 0; --back) {
+    if (!a.dim(-back).is(1) && !b.dim(-back).is(1)) return false;
+  }
+  return true;
+}
+
+// The least and the greatest result over all pairs.
+Extent combined_extent(Context& op, Binary kind, Extent a, Extent b) {
+  const auto at = [&](Expr x, Expr y) { return apply(op.algebra(), kind, x, y); };
+  if (!a.known() || !b.known()) return {};
+  if (kind == Binary::add || kind == Binary::min || kind == Binary::max) return {at(a.low, b.low), at(a.high, b.high)};
+  if (kind == Binary::subtract) return {at(a.low, b.high), at(a.high, b.low)};
+  if (kind == Binary::multiply && b.low != b.high) std::swap(a, b);
+  if (b.low != b.high) return {};
+  if (op.proves(at_least(b.low, 0))) return {at(a.low, b.low), at(a.high, b.low)};
+  return op.proves(less(b.low, 0)) ? Extent{at(a.high, b.low), at(a.low, b.low)} : Extent();
+}
+
+// Arithmetic on positions keeps them usable as a bound on a table's size.
 void keep_extent(Context& op, Binary kind) {
-  const DataType dtype = op.output(0).dtype();
-  if (op.input_count() != 2 || kind > Binary::multiply || op.output(0).is_small()) return;
-  if (dtype != DataType::int64 && dtype != DataType::int32) return;
-  const bool first_varies = !op.input(0).uniform().known();
-  const Element fixed = op.input(first_varies ? 1 : 0).uniform();
-  if (!fixed.known() || (!first_varies && op.input(1).uniform().known())) return;
-  const Extent extent = op.input(first_varies ? 0 : 1).extent();
-  const auto moved = [&](Expr end) {
-    const Expr result =
-        first_varies ? apply(op.algebra(), kind, end, fixed.integer) : apply(op.algebra(), kind, fixed.integer, end);
-    return cast(op, {result}, DataType::unknown, dtype).integer == result ? result : Expr();
-  };
-  const Expr a = moved(extent.low);
-  const Expr b = moved(extent.high);
-  const bool rises =
-      kind == Binary::multiply ? op.proves(at_least(fixed.integer, 0)) : kind == Binary::add || first_varies;
-  if (rises) op.output(0).set_extent({a, b});
-  if (!rises && kind == Binary::subtract) op.output(0).set_extent({b, a});
+  const bool is_monotonic = kind <= Binary::divide || kind == Binary::min || kind == Binary::max;
+  if (op.input_count() != 2 || !is_monotonic || !may_have_extent(op)) return;
+  const Input a = op.input(0);
+  const Input b = op.input(1);
+  if (!meet_in_all_pairs(a, b)) return;
+  const Extent extent = unwrapped(op, combined_extent(op, kind, a.extent(), b.extent()));
+  if (!extent.known()) return;
+
+  // A shift or a scale by one number keeps a run, too.
+  Contents contents{.extent = extent};
+  const bool first_varies = !a.uniform().known();
+  const Input& fixed = first_varies ? b : a;
+  const std::span<const Run> runs = stored_runs(first_varies ? a : b);
+  if (runs.size() == 1 && kind <= Binary::multiply && fixed.count().is(1)) {
+    const auto moved = [&](Expr element) {
+      const Expr by = fixed.uniform().integer;
+      return first_varies ? apply(op.algebra(), kind, element, by) : apply(op.algebra(), kind, by, element);
+    };
+    const Expr base = moved(runs[0].base);
+    const Run run{base, moved(runs[0].base + runs[0].step) - base, {}};
+    if (run.step.known()) contents.runs = op.arena().copy(std::span(&run, 1));
+  }
+  op.output(0).set_contents(contents);
 }
 
 void require_divisors(Context& op, Binary kind, const Dims& shape) {
@@ -185,6 +236,10 @@ void clip(Context& op) {
                                     : element;
   };
   map_contents(op, [&](Element element) { return bounded(Binary::min, bounded(Binary::max, element, low), high); });
+  if (!may_have_extent(op)) return;
+  const auto clipped = [&](Expr end) { return bounded(Binary::min, bounded(Binary::max, {end}, low), high).integer; };
+  const Extent given = op.input(0).extent();
+  op.output(0).set_extent({clipped(given.low), clipped(given.high)});
 }
 
 void prelu(Context& op) {

@@ -1,6 +1,7 @@
 // Operators that read or write at indices.
-#include "context/element_math.hpp"
+#include "context/reals.hpp"
 #include "rules/common.hpp"
+#include "rules/runs.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -43,6 +44,25 @@ bool can_gather(Context& op) {
   return false;
 }
 
+// Looks up a few elements of positions, however many those are.
+void gather_from_runs(Context& op, int64_t axis, const Dims& shape) {
+  const Input data = op.input(0);
+  const Input indices = op.input(1);
+  const Dims dims = data.dims();
+  if (dims[axis].is(1) && indices.count().is(1) && !op.output(0).is_small()) op.output(0).keep_contents(data);
+  if (!indices.has_elements()) return;
+  const Table chosen(indices);
+  const int64_t after = axis + indices.rank();
+  compute_elements(op, op.output(0), shape, [&](const Integers& at) {
+    const Expr index = chosen[at.slice(axis, after)].integer;
+    Expr place = op.constant(0);
+    for (int64_t i = 0; i < axis; ++i) place = place * dims[i] + at[i];
+    place = (place + op.algebra().indicator(less(index, 0))) * dims[axis] + index;
+    for (int64_t i = axis + 1; i < dims.size(); ++i) place = place * dims[i] + at[after + i - axis - 1];
+    return element_in_runs(op, stored_runs(data), place, data.dtype());
+  });
+}
+
 void gather(Context& op) {
   const Dims data = op.input(0).dims();
   const int64_t axis = op.axis(op.integer("axis"), data.size());
@@ -51,6 +71,7 @@ void gather(Context& op) {
   const Dims shape = data.slice(0, axis) + indices + data.slice(axis + 1);
   op.output(0).set_shape(shape);
 
+  if (!stored_runs(op.input(0)).empty()) return gather_from_runs(op, axis, shape);
   if (!can_gather(op)) return;
   const Table table(op.input(0));
   const Table chosen(op.input(1));
@@ -217,6 +238,22 @@ void one_hot(Context& op) {
   op.runtime_needs({unequal(shape[axis], 0)}, "a depth of 0");
   op.merge(op.input(2).count(), 2, "the number of values and 2");
   op.output(0).set_shape(shape);
+
+  const Input indices = op.input(0);
+  if (!op.output(0).is_small() || !indices.has_elements() || !op.input(2).has_elements()) return;
+  const Table chosen(indices);
+  const Elements values = op.input(2).elements();
+  compute_elements(op, op.output(0), shape, [&](Integers at) {
+    const int64_t place = at[axis];
+    at.erase(axis);
+    const Element given = chosen[at];
+    const Expr index = given.real ? whole_number(op, *given.real) : given.integer;
+    // Only from opset 11 on does a negative index count from the end.
+    if (op.opset() < 11 && !op.proves(at_least(index, 0))) return Element();
+    Algebra& algebra = op.algebra();
+    const Expr is_hot = algebra.indicator(equal(index, place)) + algebra.indicator(equal(index + shape[axis], place));
+    return choose(op, {is_hot}, values[1], values[0], op.output(0).dtype());
+  });
 }
 
 void reverse_sequence(Context& op) {

@@ -1,5 +1,6 @@
 // Operators that cut tensors apart and join them.
 #include "rules/common.hpp"
+#include "rules/runs.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -75,6 +76,11 @@ void copy_cuts(Context& op, const Input& data, const Output& output, const List<
   for (const Cut& cut : cuts) shape.push_back(cut.length);
   output.set_shape(shape);
   if (!data.value() || !data.value()->contents) return;
+  // A vector, or a row such as [1, n] that is cut only along its length.
+  const auto is_single = [](Expr dim) { return dim.is(1); };
+  const bool is_row = !shape.empty() && (!output.is_small() || !stored_runs(data).empty()) &&
+                      std::all_of(shape.begin(), shape.end() - 1, is_single) && data.count() == data.dim(-1);
+  if (is_row && cut_runs(op, data, output, cuts[-1].start, cuts[-1].step, cuts[-1].length)) return;
   if (!output.is_small() || !data.count().constant() || data.count().constant() > most_read_elements) {
     output.set_uniform(data.uniform());
     return;
@@ -180,10 +186,12 @@ void concat_contents(Context& op, const Dims& shape, int64_t axis) {
   if (!has_contents) return;
   if (!output.is_small()) {
     const Element uniform = op.input(0).uniform();
+    bool is_uniform = uniform.known();
     for (int64_t i = 1; i < op.input_count(); ++i) {
-      if (op.input(i).uniform() != uniform) return;
+      is_uniform = is_uniform && op.input(i).uniform() == uniform;
     }
-    output.set_uniform(uniform);
+    if (is_uniform) output.set_uniform(uniform);
+    if (!is_uniform && op.product(shape.slice(0, axis)).is(1)) join_runs(op);
     return;
   }
 

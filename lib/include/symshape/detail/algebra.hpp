@@ -119,6 +119,8 @@ class Algebra {
   Expr truncating_div(Expr a, Expr b);
   /// The q with a == q*b as polynomials, under the facts. Unknown if there is none.
   Expr exact_quotient(Expr a, Expr b);
+  /// An r with a == r*r as polynomials, under the facts. It may be negative. Unknown if there is none.
+  Expr exact_root(Expr a);
 
   // Questions.
   Answer holds(Relation relation);

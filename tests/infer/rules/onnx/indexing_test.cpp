@@ -39,7 +39,7 @@ TEST_CASE("OneHot takes its depth from any number type") {
 }
 
 TEST_CASE("counts that depend on contents stay distinct, and have bounds") {
-  const Inferred model = graph_of(17, "float[a, b] x", "p = NonZero(x)  y = NonZero(x)");
+  const Inferred model = graph_of(17, "float[a, b] x, float[a, b] v", "p = NonZero(v)  y = NonZero(x)");
   CHECK(model["p"] == "int64[2, nonzero_0]");
   CHECK(model["y"] == "int64[2, nonzero_1]");
   CHECK(model.inference().symbols().back().low.text() == "0");

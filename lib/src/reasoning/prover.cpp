@@ -9,7 +9,7 @@ using Proof = ExprNode::Cache::Proof;
 
 // Whether a formula in one symbol is beyond what a period alone shows.
 bool needs_piecewise_walk(Poly poly) {
-  return has_one_symbol(poly) && (poly->summary.has(Summary::cases) || !only_symbol(poly)->facts.stretches.empty());
+  return has_one_symbol(poly) && (poly->summary.has(Summary::not_periodic) || !only_symbol(poly)->facts.stretches.empty());
 }
 
 // Whether the facts say nothing of the formula's symbol that its own range, residues and stretches do not.

@@ -309,6 +309,7 @@ class Context {
   const AttributeRecord* find_given(std::string_view name, bool& is_reference) const;
   int64_t default_integer(std::string_view name) const;
   bool try_require(Clause alternatives);
+  Expr broadcast_afresh(Expr a, Expr b);
   void require_valid_dim(Expr dim);
   /// Gives up for a reason that the inputs carry.
   void give_up();

@@ -108,7 +108,14 @@ Expr Context::broadcast(Expr a, Expr b) {
     const Expr other = a.known() ? a : b;
     return proves(unequal(other, 1)) ? other : Expr();
   }
+  KnownBroadcast& known = engine_.broadcasts_[mix(mix(0, a.node()), b.node()) % std::size(engine_.broadcasts_)];
+  if (known.a == a && known.b == b && known.version == algebra().version()) return known.result;
+  const Expr result = broadcast_afresh(a, b);
+  if (usable() && result.known()) known = {a, b, result, algebra().version()};
+  return result;
+}
 
+Expr Context::broadcast_afresh(Expr a, Expr b) {
   const Relation cases[] = {equal(a, b), equal(a, 1), equal(b, 1)};
   if (proves(cases[0])) return merge(a, b, "dims");
   const bool may_guess = options().auto_merge && usable() && !a.constant() && !b.constant();
@@ -118,11 +125,16 @@ Expr Context::broadcast(Expr a, Expr b) {
                                   << " do not broadcast";
 
   const auto wins = [&](Expr winner, Expr loser) {
-    const Relation ways[] = {unequal(winner, 1), equal(loser, 1)};
-    return algebra().proves_any(ways);
+
+    return proves(unequal(winner, 1)) || proves(equal(loser, 1));
   };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
   if (wins(b, a)) return b;
+  // The result of an earlier broadcast is 1 only where its operands are.
+  for (const auto& [winner, loser] : {std::pair(a, b), std::pair(b, a)}) {
+    const Relation ways[] = {unequal(winner, 1), equal(loser, 1)};
+    if (algebra().may_absorb(winner, loser) && algebra().proves_any(ways)) return winner;
+  }
   // Either may be 1, so the larger wins: (1, 5) gives 5*1. But 0 beats 1, and (0, 1) gives 1*0. Where neither can be 0,
   // the second factor is 1 and goes.
   return max(a, b) * min(min(a, b), 1);

@@ -29,6 +29,11 @@ uint64_t further_visits(const ModelData& model, const NodeRecord& node) {
   return items / 8;
 }
 
+// A short bias has contents, since it might be a scale. Most operators never look, and then only its type counts.
+bool is_unread_weight(const InferredValue* value) {
+  return value && value->contents && value->contents->unread && value->cause == none && is_real(value->type->dtype);
+}
+
 }  // namespace
 
 Engine& Engine::of(const Context& op) { return op.engine_; }
@@ -92,10 +97,14 @@ void Engine::run_graph(GraphId graph) {
 }
 
 void Engine::set_initializers(const GraphRecord& graph) {
+  // An input's default is a value of its own, so that the report can tell whether it was read.
+  for (const ValueId id : model.ir_version >= 4 ? graph.inputs : std::span<const ValueId>()) {
+    if (!values[id] && model.values[id].initializer) values[id] = constant(*model.values[id].initializer);
+  }
   for (const ValueId id : graph.initializers) {
     // A subgraph's input keeps what its node gave it, and a constant is the same in every pass.
     if (values[id]) continue;
-    values[id] = constant(*model.values[id].initializer);
+    values[id] = shared_constant(*model.values[id].initializer);
     if (!values[id]) abort({Code::invalid_model, {"initializer '", model.values[id].name, "' has a negative dim"}});
   }
 }
@@ -132,7 +141,9 @@ bool Engine::make_key(const NodeRecord& node, NodeCache::Key& key) const {
     if (output == none) return false;
   }
   for (const ValueId input : model.inputs_of(node)) {
-    key.add(input == none ? 0 : reinterpret_cast<uintptr_t>(values[input]));
+    const InferredValue* value = input == none ? nullptr : values[input];
+    const bool counts_by_type = is_unread_weight(value) && !dispatch_[node.op].reads_weights;
+    key.add(counts_by_type ? reinterpret_cast<uintptr_t>(value->type) + 1 : reinterpret_cast<uintptr_t>(value));
   }
   for (const AttributeId attribute : model.attributes_of(node)) {
     key.add(attribute);
@@ -150,10 +161,18 @@ bool Engine::make_sharing_key(NodeId id, NodeCache::Key& key) {
   return representative != none;
 }
 
+size_t Engine::count_unread_weights(const NodeRecord& node) const {
+  size_t count = 0;
+  for (const ValueId input : model.inputs_of(node)) count += input != none && is_unread_weight(values[input]) ? 1U : 0U;
+  return count;
+}
+
 void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   const NodeRecord& node = model.nodes[id];
   const auto symbols = static_cast<SymbolId>(algebra.symbol_count());
   const Fork::Start start{ledger.mark(), algebra.mark(), symbols, requirements_when_undecided_};
+
+  const size_t weights = key && !dispatch_[node.op].reads_weights ? count_unread_weights(node) : 0;
 
   const Signature* signature = find_signature(node);
   Context op(*this, id, signature ? *signature : any_signature);
@@ -172,6 +191,12 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
     if (outputs[i] != none) values[outputs[i]] = inferred[i];
   }
   if (forks.pending_) forks.adopt(start, inferred);
+  if (weights > 0) {
+    bool was_used = count_unread_weights(node) != weights;
+    for (const InferredValue* output : inferred) was_used = was_used || output->contents;
+    dispatch_[node.op].reads_weights |= was_used;
+    if (was_used) key = nullptr;
+  }
   // A fork that is still open must be inferred again under each of its sides.
   if (forks.pending_ || ledger.error_count() != start.ledger.errors) return;
   if (algebra.symbol_count() == symbols) {
@@ -189,7 +214,8 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
     // A model's own function defines its operator, except in the standard domain, where runtimes use their kernels.
     const bool is_own = op.function != none && op.domain != onnx_domain;
     const int64_t opset = opset_in_force(op);
-    dispatch = {registry_.find(op.domain, op.name, opset, !is_own), true};
+    dispatch.signature = registry_.find(op.domain, op.name, opset, !is_own);
+    dispatch.resolved = true;
     results.has_built_in_rule[node.op] = dispatch.signature && !registry_.is_custom(op.domain, op.name, opset);
   }
   if (dispatch.signature || op.name != "ATen") return dispatch.signature;

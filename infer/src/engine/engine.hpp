@@ -30,6 +30,16 @@ struct Dispatch {
   const Signature* signature = nullptr;
   bool resolved = false;
   bool has_made_symbols = false;
+  bool reads_weights = false;  // once one of them has looked into a real constant, or handed it on
+};
+
+/// What two dims broadcast to, under the facts of one version. Each layer asks again, of tensors that the cache cannot
+/// tell to be alike.
+struct KnownBroadcast {
+  Expr a;
+  Expr b;
+  Expr result;
+  uint32_t version = 0;
 };
 
 struct LoopNest;
@@ -116,6 +126,8 @@ class Engine {
   bool make_sharing_key(NodeId id, NodeCache::Key& key);
   const Signature* find_signature(const NodeRecord& node);
   void set_initializers(const GraphRecord& graph);
+  const InferredValue* shared_constant(const TensorRecord& tensor);
+  size_t count_unread_weights(const NodeRecord& node) const;
 
   Registry registry_{arena, options.rules};
   Vec<Dispatch> dispatch_{arena};  // by OperatorId
@@ -123,6 +135,12 @@ class Engine {
   EqualNodes equal_nodes_{results};
   uint32_t graph_run_ = 0;  // another number for each call, iteration, branch and pass
   uint32_t graph_run_count_ = 0;
+  KnownBroadcast broadcasts_[16];
+  struct SharedConstant {
+    const TensorRecord* tensor;
+    const InferredValue* value;
+  };
+  HashTable<SharedConstant> shared_constants_{arena};
   uint32_t depth_ = 0;
   uint64_t visits_left_ = 0;
   size_t requirements_when_undecided_ = SIZE_MAX;

@@ -64,6 +64,11 @@ bool Algebra::mentions_since(Expr expr, SymbolId first) const {
   return Poly(expr).varies() && expr.node()->summary.newest >= first;
 }
 
+bool Algebra::may_absorb(Expr whole, Expr part) const {
+  return whole.known() && part.known() && whole.node()->summary.has(symbolic::Summary::cases) &&
+         (part.node()->summary.mask & ~whole.node()->summary.mask) == 0;
+}
+
 void Algebra::collect_symbols(Expr expr, Vec<SymbolId>& found) const {
   if (!expr.known()) return;
   for (const symbolic::Term& term : expr.node()->terms) {
@@ -148,6 +153,7 @@ void Algebra::roll_back(Mark mark) {
 
 Lesson Algebra::assume(Clause clause) { return state_ ? symbolic::assume_clause(*state_, clause) : Lesson(); }
 Expr Algebra::simplify(Expr expr) { return symbolic::simplify(Poly(expr)).expr(); }
+Expr Algebra::shorten(Expr expr) { return symbolic::polish(without_idle_cases(symbolic::simplify(Poly(expr)))).expr(); }
 Expr Algebra::polish(Expr expr) { return symbolic::polish(Poly(expr)).expr(); }
 
 }  // namespace symshape::detail

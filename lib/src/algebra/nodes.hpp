@@ -176,6 +176,7 @@ struct ExprNode {
     const symbolic::SignHulls* signs = nullptr;
     symbolic::Poly simplified;
     symbolic::Poly polished;
+    symbolic::Poly shortened;
     Interval interval;
   };
   mutable Cache cache;

@@ -76,7 +76,7 @@ class AlgebraState {
   const Budgets budgets;
   uint32_t overruns = 0;
   uint32_t nesting = 0;
-  uint64_t allowance = uint64_t{512} * budgets.proof_steps;
+  uint64_t allowance = uint64_t{2048} * budgets.proof_steps;
 
   HashTable<const ExprNode*> nodes{arena};
   HashTable<const symbolic::Monomial*> monomials{arena};

@@ -22,12 +22,11 @@ Answer add_alternative(Vec<Claim>& open, Claim claim) {
   return answer;
 }
 
-// Whether the clause is about one symbol, and leaves it every value that it had.
-bool is_tautology(std::span<const Claim> clause) {
-  const SymbolLimits limits = clause.size() > 1 ? limits_from(clause) : SymbolLimits();
+// Whether these leave their symbol every value that it had.
+bool excludes_nothing(const SymbolLimits& limits) {
   if (!limits.symbol || !limits.exact || limits.range.low != INT64_MIN || limits.range.high != INT64_MAX) return false;
   const AtomFacts& facts = limits.symbol->facts;
-  const Residues* joint = intersect(arena_of(clause[0].value), facts.residues, limits.residues);
+  const Residues* joint = intersect(arena_of(limits.symbol->self), facts.residues, limits.residues);
   if (!limits.residues || limits.residues->modulus() == 1) return !limits.residues || !limits.residues->members.empty();
   return joint && facts.residues && same_items(joint->allowed, facts.residues->allowed);
 }
@@ -141,6 +140,19 @@ bool probe_known_clauses(AlgebraState& state, uint64_t mask) {
   return true;
 }
 
+// False if the facts turn out to imply the clause.
+bool shorten_clause(AlgebraState& state, Vec<Claim>& open) {
+  if (is_implied(state, open)) return false;
+  if (is_intricate(open)) {
+    for (Claim& claim : open) claim = strongest_conjunct(claim);
+    simplify_under_the_others(state, open);
+    if (follows_from_known_clause(state, open)) return false;
+  }
+  prune_alternatives(state, open, false);
+  join_neighbours(open);
+  return true;
+}
+
 }  // namespace
 
 bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth) {
@@ -158,7 +170,7 @@ bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth) {
 
 bool is_implied(AlgebraState& state, std::span<const Claim> alternatives) {
   if (alternatives.size() < 2 || alternatives.size() > most_pruned_alternatives || symbol_of_clause(alternatives))
-    return is_tautology(alternatives);
+    return alternatives.size() > 1 && excludes_nothing(limits_from(alternatives));
   const uint64_t mask = mask_of(alternatives);
   bool is_worth_trying = is_intricate(alternatives);
   for (const size_t place : clauses_about(state, mask)) is_worth_trying |= (state.facts[place].mask & ~mask) == 0;
@@ -246,19 +258,15 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   for (const Relation& relation : clause) {
     if (!relation.value.known() || add_alternative(open, claim_of(relation)) == Answer::yes) return {};
   }
-  if (follows_from_known_clause(state, open) || is_implied(state, open)) return {};
-  if (is_intricate(open)) {
-    for (Claim& claim : open) claim = strongest_conjunct(claim);
-    simplify_under_the_others(state, open);
-    if (follows_from_known_clause(state, open)) return {};
-  }
-  prune_alternatives(state, open, false);
-  join_neighbours(open);
+  if (follows_from_known_clause(state, open)) return {};
+  const SymbolLimits limits = open.size() > 1 ? limits_from(open) : SymbolLimits();
+  const bool is_solved = limits.exact || !limits.stretches.empty();
+  if (is_solved ? excludes_nothing(limits) : !shorten_clause(state, open)) return {};
   const Algebra::Mark before = mark_facts(state);
   Vec<Claim> parts(state.arena);
-  const bool consistent = open.size() == 1
-                              ? learn_in_parts(open[0], parts)
-                              : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
+  const bool consistent = is_solved          ? learn(limits)
+                          : open.size() == 1 ? learn_in_parts(open[0], parts)
+                                             : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
   const Lesson lesson =
       consistent ? Lesson{Lesson::Kind::learned, keep_clause(state.arena, open), keep_clause(state.arena, parts)}
                  : Lesson();

@@ -79,7 +79,16 @@ Poly chosen_by_step(Poly poly, const Atom* step) {
   return chosen && !may_divide_by_zero(chosen) ? chosen : Poly();
 }
 
+// A truth value such as `64 <= w <= 71` is a sum of Steps, which is as plain as it gets.
+bool is_sum_of_steps(Poly poly) {
+  for (const Term& term : poly->terms) {
+    if (!term.linear_atom() || term.linear_atom()->kind != AtomKind::step) return false;
+  }
+  return true;
+}
+
 Poly plainer_form(Poly poly) {
+  if (is_sum_of_steps(poly)) return {};
   Vec<const Atom*> atoms(arena_of(poly));
   collect_atoms_with_cases(poly, atoms);
   const bool is_plain = atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0);
@@ -108,12 +117,11 @@ Poly plainer_form(Poly poly) {
 // A quotient that rounds toward zero has a case for a negative dividend. In `max(trunc((n - 5)/4) + 1, 1)` the maximum
 // hides it, and `max((n - 1)//4, 1)` is left.
 Poly without_idle_cases(Poly poly) {
-  while (has_one_symbol(poly) && poly->summary.has(Summary::cases)) {
-    const Poly plainer = plainer_form(poly);
-    if (!plainer) break;
-    poly = plainer;
-  }
-  return poly;
+  if (!has_one_symbol(poly) || !poly->summary.has(Summary::cases)) return poly;
+  if (const Poly known = cache_of(poly).shortened) return known;
+  const Poly plainer = plainer_form(poly);
+  const Poly result = plainer ? without_idle_cases(plainer) : poly;
+  return cache_of(poly).shortened = result;
 }
 
 }  // namespace symshape::detail::symbolic

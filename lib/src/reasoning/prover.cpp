@@ -1,4 +1,6 @@
 // Proves that a formula is not negative, or is not zero, by removing its atoms one at a time.
+#include <algorithm>
+
 #include "algebra/operations.hpp"
 #include "reasoning/piecewise.hpp"
 
@@ -26,7 +28,7 @@ bool is_symbol_unrelated(Poly poly) {
 class Prover {
  public:
   explicit Prover(Poly question)
-      : state_(*question->state), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {
+      : state_(*question->state), question_(question), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {
     state_.allowance += AlgebraState::steps_per_question;
   }
 
@@ -44,6 +46,8 @@ class Prover {
     if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly, cheap_walk) : nullptr) {
       if (signs->always(goal.kind) || (hypotheses_.empty() && is_symbol_unrelated(poly)))
         return signs->always(goal.kind);
+      // Only a fact about other symbols too could still prove it, and then in a few steps.
+      if (hypotheses_.empty() && poly == question_) steps_ = std::min(steps_, steps_after_a_walk);
     }
     if (by_atom(poly, deepest_atom(poly))) return true;
     if (poly->summary.depth == 0 && hypotheses_.empty() && state_.facts.empty()) return false;
@@ -61,6 +65,7 @@ class Prover {
 
  private:
   static constexpr size_t most_facts_used = 2;
+  static constexpr uint32_t steps_after_a_walk = 16;
 
   // A long formula counts as several steps.
   bool spend_on(Poly poly) {
@@ -217,6 +222,7 @@ class Prover {
   }
 
   AlgebraState& state_;
+  Poly question_;
   Witnesses witnesses_;   // those that meet the hypotheses
   Vec<Poly> hypotheses_;  // none is negative
   uint32_t steps_;

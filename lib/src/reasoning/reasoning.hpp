@@ -20,7 +20,7 @@ Poly rebuild(const Atom* atom, std::span<const Poly> arguments);
 const Atom* symbol_behind(const Atom* atom);
 
 /// A shorter formula of the same value, if it has one symbol and cases that never matter (idle_cases.cpp).
-Poly without_idle_cases(Poly simplified);
+Poly without_idle_cases(Poly poly);
 
 // Floors of a symbol that has residues (residues.cpp).
 

@@ -181,7 +181,7 @@ Poly polish(Poly poly) {
   if (nesting.too_deep()) return poly;
   // A restored symbol can bring a rewrite into play, so this too goes on to a fixed point.
   cache.polished = poly;
-  cache.polished = polish(restore_symbols(without_idle_cases(simplify(poly))));
+  cache.polished = polish(restore_symbols(simplify(poly)));
   return cache.polished;
 }
 

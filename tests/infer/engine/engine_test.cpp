@@ -16,6 +16,20 @@ std::string refusal(const Options& options) {
 
 }  // namespace
 
+TEST_CASE("nodes that differ only in a constant's elements are not taken for alike") {
+  const std::string inputs = "float[n] x | float[1] two = {2}, float[1] three = {3}, float[1] four = {4}";
+  CHECK(outputs_of(18, inputs, "y = Resize(x, , two)  z = Resize(x, , three)") == "float[2*n]; float[3*n]");
+  CHECK(outputs_of(
+            18, inputs,
+            "a = Identity(two)  b = Identity(three)  c = Identity(four)  y = Resize(x, , b)  z = Resize(x, , c)") ==
+        "float[3*n]; float[4*n]");
+  // The first Mul reads no element, since its result is no size.
+  CHECK(
+      outputs_of(18, inputs,
+                 "w = Mul(x, two)  a = Mul(two, two)  b = Mul(three, three)  y = Resize(x, , a)  z = Resize(x, , b)") ==
+      "float[4*n]; float[n]; float[9*n]");
+}
+
 TEST_CASE("nodes may come in any order") {
   CHECK(y_of(17, "float[n] x", "y = Concat<axis=0>(a, a)  a = Relu(x)") == "float[2*n]");
 }

@@ -102,7 +102,7 @@ TEST_CASE("a random formula in one symbol keeps its values") {
     INFO(formula.text);
     Workbench bench;
     bench.symbol("h");
-    const Expr expr = bench.algebra.polish(bench.parse(formula.text));
+    const Expr expr = bench.algebra.shorten(bench.parse(formula.text));
     const Interval range = bench.algebra.interval(expr);
     for (int64_t h = 1; h <= 60; ++h) {
       REQUIRE(value_of(bench, expr, h, 0) == formula.at(h, 0));
@@ -139,10 +139,10 @@ TEST_CASE("what random clauses on two symbols teach has exactly their solutions"
     std::string expected(grid * grid, '1');
     std::string texts;
     std::vector<Clause> learned;
-    for (uint32_t clauses = 1 + random() % 3; clauses > 0; --clauses) {
+    for (auto clauses = 1 + random() % 3; clauses > 0; --clauses) {
       std::string text;
       std::string holds(grid * grid, '0');
-      for (uint32_t alternatives = 1 + random() % 3; alternatives > 0; --alternatives) {
+      for (auto alternatives = 1 + random() % 3; alternatives > 0; --alternatives) {
         const Formula left = random_formula(random, 2, true);
         const Formula right = random_formula(random, static_cast<int>(random() % 3), true);
         const bool is_equality = random() % 3 != 0;

@@ -25,7 +25,7 @@ struct Budgets {
   uint32_t degree = 16;        // factors in one term
   uint32_t depth = 24;         // nested divisions, minima and maxima
   uint32_t weight = 4096;      // leaves, when written out
-  uint32_t proof_steps = 400;  // for one question
+  uint32_t proof_steps = 100;  // for one question
 };
 
 using SymbolId = uint32_t;  // counts up from 0 in order of creation
@@ -102,6 +102,8 @@ class Algebra {
   std::optional<SymbolId> as_symbol(Expr expr) const;
   /// Whether any symbol from `first` on occurs. It takes constant time.
   bool mentions_since(Expr expr, SymbolId first) const;
+  /// Whether `whole` has cases, and every symbol of `part`. It takes constant time, and may err towards true.
+  bool may_absorb(Expr whole, Expr part) const;
   /// Appends the symbols that occur and that `found` lacks.
   void collect_symbols(Expr expr, Vec<SymbolId>& found) const;
   /// Appends what the formula is the sum of, but for its constant.
@@ -152,6 +154,8 @@ class Algebra {
   Expr simplify(Expr expr);
   /// simplify(), then in the form that a person would write. For results.
   Expr polish(Expr expr);
+  /// polish(), after a search for a shorter formula, which takes longer. For dims.
+  Expr shorten(Expr expr);
 
   Arena& arena() const { return arena_; }
   AlgebraState* state() const { return state_; }

@@ -124,10 +124,7 @@ Expr Context::broadcast_afresh(Expr a, Expr b) {
     fail(Diagnostic::Kind::sizes) << "dims " << engine_.polished(a) << " and " << engine_.polished(b)
                                   << " do not broadcast";
 
-  const auto wins = [&](Expr winner, Expr loser) {
-
-    return proves(unequal(winner, 1)) || proves(equal(loser, 1));
-  };
+  const auto wins = [&](Expr winner, Expr loser) { return proves(unequal(winner, 1)) || proves(equal(loser, 1)); };
   if (wins(a, b)) return wins(b, a) ? merge(a, b, "dims") : a;
   if (wins(b, a)) return b;
   // The result of an earlier broadcast is 1 only where its operands are.

@@ -28,27 +28,34 @@ const InferredValue* Engine::constant(const TensorRecord& tensor) {
   return make_value(types.tensor(tensor.dtype, dims), contents);
 }
 
-// Each layer has its own copy of a target such as [-1, 12, 64]. As one value, they let the cache see that layers are alike.
+// Each layer has its own copy of a target such as [-1, 12, 64]. As one value, they let the cache see that layers are
+// alike.
 const InferredValue* Engine::shared_constant(const TensorRecord& tensor) {
   constexpr size_t longest_shared = 64;
-  if (tensor.storage != TensorRecord::Storage::raw || tensor.raw_data.size() > longest_shared || !is_integer(tensor.dtype))
+  if (tensor.storage != TensorRecord::Storage::raw || tensor.raw_data.size() > longest_shared ||
+      !is_integer(tensor.dtype))
     return constant(tensor);
-  const uint64_t hash = model.hash(tensor.raw_data, mix(static_cast<uint64_t>(tensor.dtype), uint64_t{tensor.dims.size()}));
+  const uint64_t hash =
+      model.hash(tensor.raw_data, mix(static_cast<uint64_t>(tensor.dtype), uint64_t{tensor.dims.size()}));
   const SharedConstant* found = shared_constants_.find(hash, [&](const SharedConstant& other) {
-    return other.tensor->dtype == tensor.dtype && other.tensor->raw_data == tensor.raw_data && same_items(other.tensor->dims, tensor.dims);
+    return other.tensor->dtype == tensor.dtype && other.tensor->raw_data == tensor.raw_data &&
+           same_items(other.tensor->dims, tensor.dims);
   });
   if (found) return found->value;
   const InferredValue* value = constant(tensor);
   // Those of a higher rank could fill one chain of the table.
-  if (value && tensor.dims.size() <= 1 && std::cmp_equal(small_element_count(tensor) * static_cast<size_t>(bits_of(tensor.dtype) / 8), tensor.raw_data.size()))
+  if (value && tensor.dims.size() <= 1 &&
+      std::cmp_equal(small_element_count(tensor) * static_cast<size_t>(bits_of(tensor.dtype) / 8),
+                     tensor.raw_data.size()))
     shared_constants_.insert(hash, {&tensor, value});
   return value;
 }
 
 const TypeNode* Engine::polished(const TypeNode* type) {
   return types.with_dims(type, [&](Expr dim, size_t) {
- const Expr result = dim.constant() ? dim : algebra.shorten(dim);
- return result.known() ? result : dim; });
+    const Expr result = dim.constant() ? dim : algebra.shorten(dim);
+    return result.known() ? result : dim;
+  });
 }
 
 Expr Engine::polished(Expr dim) {

@@ -139,8 +139,8 @@ class DeadGraphs {
       if (!std::exchange(is_graph_seen_[graph], true)) for_each_value(model_, model_.graphs[graph], add_value);
     };
     add_graph(failed);
-    for (size_t next = 0; next < nodes.size(); ++next) {
-      const NodeRecord& node = model_.nodes[nodes[next]];
+    for (size_t next = 0; next < nodes.size();) {
+      const NodeRecord& node = model_.nodes[nodes[next++]];
       for (const ValueId id : model_.inputs_of(node)) add_value(id);
       for_each_subgraph(model_, node, add_graph);
     }

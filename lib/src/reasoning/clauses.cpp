@@ -264,9 +264,10 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   if (is_solved ? excludes_nothing(limits) : !shorten_clause(state, open)) return {};
   const Algebra::Mark before = mark_facts(state);
   Vec<Claim> parts(state.arena);
-  const bool consistent = is_solved          ? learn(limits)
-                          : open.size() == 1 ? learn_in_parts(open[0], parts)
-                                             : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
+  const bool consistent = is_solved ? learn(limits)
+                          : open.size() == 1
+                              ? learn_in_parts(open[0], parts)
+                              : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
   const Lesson lesson =
       consistent ? Lesson{Lesson::Kind::learned, keep_clause(state.arena, open), keep_clause(state.arena, parts)}
                  : Lesson();

@@ -11,7 +11,8 @@ using Proof = ExprNode::Cache::Proof;
 
 // Whether a formula in one symbol is beyond what a period alone shows.
 bool needs_piecewise_walk(Poly poly) {
-  return has_one_symbol(poly) && (poly->summary.has(Summary::not_periodic) || !only_symbol(poly)->facts.stretches.empty());
+  return has_one_symbol(poly) &&
+         (poly->summary.has(Summary::not_periodic) || !only_symbol(poly)->facts.stretches.empty());
 }
 
 // Whether the facts say nothing of the formula's symbol that its own range, residues and stretches do not.
@@ -28,7 +29,11 @@ bool is_symbol_unrelated(Poly poly) {
 class Prover {
  public:
   explicit Prover(Poly question)
-      : state_(*question->state), question_(question), witnesses_(question), hypotheses_(state_.arena), steps_(state_.budgets.proof_steps) {
+      : state_(*question->state),
+        question_(question),
+        witnesses_(question),
+        hypotheses_(state_.arena),
+        steps_(state_.budgets.proof_steps) {
     state_.allowance += AlgebraState::steps_per_question;
   }
 

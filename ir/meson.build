@@ -18,6 +18,7 @@ ir_sources = files(
   'src/model/handles.cpp',
   'src/model/model.cpp',
   'src/model/node_description.cpp',
+  'src/model/node_source.cpp',
   'src/model/tensor_data.cpp',
   'src/model/tensor_header.cpp',
   'src/wire/wire_reader.cpp',

@@ -1,5 +1,6 @@
 command_sources = files(
   'command/acceptance.cpp',
+  'command/advice.cpp',
   'command/arguments.cpp',
   'command/check.cpp',
   'command/console.cpp',

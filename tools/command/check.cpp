@@ -28,7 +28,7 @@ void print_conditions(Stream& stream, const Inference& inference, const Argument
   // They are the answer, so none is left out.
   Summary requirements(stream, true);
   requirements.add_requirements(inference);
-  requirements.add_assumptions(inference);
+  requirements.add_assumptions(inference, arguments.verbose);
   requirements.print();
   if (!sees_every_node(inference)) {
     summary.add_unknowns(inference);
@@ -83,25 +83,27 @@ ExitStatus run_check(Console& console) {
   const Job job(console);
   // Fixed sizes show what the symbolic pass could not state, and leave the requirements on the other symbols.
   const Inference inference = job.infer();
+  std::optional<SizeVerdict> verdict;
   if (!arguments.sizes.empty()) {
-    const SizeVerdict verdict(job, arguments.sizes);
-    if (verdict.broken) {
-      warn_of_shared_name(console, job, verdict.symbolic);
-      return refuse(console, verdict);
+    verdict.emplace(job, arguments.sizes);
+    if (verdict->broken) {
+      warn_of_shared_name(console, job, verdict->symbolic);
+      return refuse(console, *verdict);
     }
-    if (verdict.unmet && inference.status().ok()) {
-      console.warn(concat({"the formulas do not hold for these sizes, since they assume ", verdict.unmet->text}),
-                   verdict.unmet->node);
+    if (verdict->unmet && inference.status().ok()) {
+      console.warn(concat({"the formulas do not hold for these sizes, since they assume ", verdict->unmet->text}),
+                   verdict->unmet->node);
     }
   }
-  std::optional<Failure> failure = diagnose(console, job, inference);
+  std::optional<Failure> failure = diagnose(console, job, inference, verdict ? &*verdict : nullptr);
   const bool is_accepted = !failure;
   if (!failure) failure = job.check_complete(inference);
   return console.report(
       [&](Stream& stream) {
         if (is_accepted) print_conditions(stream, inference, arguments);
       },
-      [&](Json& json) { write_results(json, inference, arguments.sizes, nullptr, is_accepted); }, failure);
+      [&](Json& json) { write_results(json, inference, arguments.sizes, verdict ? &*verdict : nullptr, is_accepted); },
+      failure);
 }
 
 }  // namespace symshape::command

@@ -1,11 +1,11 @@
 // symshape explain
 #include "symshape/explain.hpp"
 
+#include "advice.hpp"
 #include "json_parts.hpp"
 #include "names.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
-#include "summary.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
@@ -68,8 +68,8 @@ std::string place_of(const Derivation& step) {
   }
   const std::string position =
       (step.kind == Derivation::Kind::dim ? "axis " : "element ") + std::to_string(step.position);
-  if (!step.node || step.node.name().empty()) return concat({step.value.name(), ", ", position});
-  return concat({step.node.name(), ", ", position});
+  if (!step.node || step.node.name().empty()) return concat({step.value.name(), ", ", position, origin_of(step.node)});
+  return concat({step.node.name(), ", ", position, origin_of(step.node)});
 }
 
 std::string bounds_of(const Symbol& symbol) {
@@ -77,13 +77,13 @@ std::string bounds_of(const Symbol& symbol) {
   return concat({symbol.low.text(), " <= ", symbol.name, " <= ", symbol.high.text()});
 }
 
-void list_cause(Table& table, const Unknown& cause) {
+void list_cause(Table& table, const Inference& inference, const Unknown& cause) {
   const std::string root = cause.node ? describe(cause.node) : concat({"input '", cause.first_value.name(), "'"});
   table.row({"", concat({"root: ", root, ": ", cause.text})});
-  table.row({"", concat({"advice: ", advice_for(cause.reason)})});
+  table.row({"", concat({"advice: ", advice_for(inference, cause).sentence})});
 }
 
-void list_history(Table& table, size_t axis, const DimHistory& dim) {
+void list_history(Table& table, const Inference& inference, size_t axis, const DimHistory& dim) {
   table.row({});
   table.row({{concat({"axis ", std::to_string(axis), ": ", dim.formula.text()}), Style::heading}});
   if (!dim.is_complete) table.row({"", "... earlier steps are left out; -v lists more"});
@@ -92,7 +92,7 @@ void list_history(Table& table, size_t axis, const DimHistory& dim) {
     table.row({"", step.formula.text(), {source, Style::faint}, place_of(step)});
     if (!step.symbol) continue;
     table.row({"", "bounds: " + bounds_of(*step.symbol)});
-    if (step.symbol->cause) list_cause(table, *step.symbol->cause);
+    if (step.symbol->cause) list_cause(table, inference, *step.symbol->cause);
   }
 }
 
@@ -100,8 +100,8 @@ void list_explanation(Table& table, const Inference& inference, Value value, std
   const Type type = inference.type_of(value);
   table.row({concat({value.name(), ": ", inference.text_of(type)})});
   const Unknown* cause = inference.cause_of(value);
-  if (cause && (!type.has_rank() || type.dtype() == DataType::unknown)) list_cause(table, *cause);
-  for (size_t axis = 0; axis < dims.size(); ++axis) list_history(table, axis, dims[axis]);
+  if (cause && (!type.has_rank() || type.dtype() == DataType::unknown)) list_cause(table, inference, *cause);
+  for (size_t axis = 0; axis < dims.size(); ++axis) list_history(table, inference, axis, dims[axis]);
 }
 
 std::string_view name_of(Derivation::Kind kind) {

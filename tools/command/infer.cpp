@@ -1,4 +1,5 @@
 // symshape infer
+#include "advice.hpp"
 #include "json_parts.hpp"
 #include "output.hpp"
 #include "refusal.hpp"
@@ -52,11 +53,12 @@ void print_summary(Stream& stream, const Job& job, const Inference& inference, b
   for (const Value output : job.model().graph().outputs()) add_value("outputs", output);
   summary.print();
   summary.add_requirements(inference);
-  summary.add_assumptions(inference);
+  summary.add_assumptions(inference, verbose);
   summary.add_unknowns(inference);
   const ValueCounts counts(job.model(), inference);
   summary.add({"values", Style::heading},
               concat({std::to_string(counts.exact), " of ", std::to_string(counts.all), " exact"}));
+  summary.add_advice(advice_on_trust(job, inference));
   summary.print();
 }
 

@@ -100,6 +100,13 @@ Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const 
   return symshape::infer(model_, reshaped);
 }
 
+Result<Inference> Job::infer_trusting() const {
+  Options trusting = options();
+  trusting.sizes = console_.arguments.sizes;
+  trusting.declared = Declared::trust;
+  return symshape::infer(model_, trusting);
+}
+
 Inference Job::infer(std::span<const SymbolSize> sizes) const {
   Options fixed = options();
   fixed.sizes = sizes;
@@ -135,10 +142,11 @@ std::string Job::suggest_names() const {
 
 std::optional<Failure> Job::print_diagnostics(const Inference& inference) const {
   for (const Diagnostic& diagnostic : inference.diagnostics()) {
+    std::string text = concat({diagnostic.text, origin_of(diagnostic.node)});
     if (diagnostic.severity == Diagnostic::Severity::error) {
-      console_.error(std::string(diagnostic.text), diagnostic.node);
+      console_.error(std::move(text), diagnostic.node);
     } else {
-      console_.warn(std::string(diagnostic.text), diagnostic.node);
+      console_.warn(std::move(text), diagnostic.node);
     }
   }
   const Status status = inference.status();

@@ -32,6 +32,10 @@ class Job {
   /// Leaves the symbols free, and puts these shapes after those of --input-shape.
   Result<Inference> infer_reshaped(std::span<const InputShape> shapes) const;
 
+  /// As infer(), under --declared trust.
+  Result<Inference> infer_trusting() const;
+  Declared declared_policy() const { return console_.arguments.inference.declared; }
+
   /// A failure if the shapes contradict each other.
   std::optional<Failure> print_diagnostics(const Inference& inference) const;
   /// The failure, which it prints, if --require-complete is not met.

@@ -1,6 +1,7 @@
 #include "json_parts.hpp"
 
-#include "summary.hpp"
+#include "advice.hpp"
+#include "wording.hpp"
 
 namespace symshape::command {
 namespace {
@@ -81,6 +82,11 @@ void write_node(Json& json, Node node) {
     json.key("name").value(node.name());
     json.key("domain").value(node.domain());
     json.key("op").value(node.op_type());
+    const NodeSource source = exported_from(node);
+    if (!source.module_path.empty()) json.key("module").value(source.module_path);
+    if (source.line == 0) return;
+    json.key("file").value(source.file);
+    json.key("line").value(source.line);
   });
 }
 
@@ -109,11 +115,13 @@ void write_requirement(Json& json, const Requirement& requirement) {
   });
 }
 
-void write_unknown(Json& json, const Unknown& unknown) {
+void write_unknown(Json& json, const Inference& inference, const Unknown& unknown) {
   json.key("reason").value(name_of(unknown.reason));
   json.key("text").value(unknown.text);
   write_node(json.key("node"), unknown.node);
-  json.key("advice").value(advice_for(unknown.reason));
+  json.key("advice").value(advice_for(inference, unknown).sentence);
+  json.key("deciding_condition")
+      .value(unknown.deciding_condition.empty() ? std::nullopt : std::optional(unknown.deciding_condition));
   json.key("first_value").value(unknown.first_value.name());
   json.key("value_count").value(unknown.value_count);
 }
@@ -137,7 +145,9 @@ void write_conditions(Json& json, const Inference& inference) {
 }
 
 void write_unknowns(Json& json, const Inference& inference) {
-  json.key("unknowns").objects(inference.unknowns(), [&](const Unknown& unknown) { write_unknown(json, unknown); });
+  json.key("unknowns").objects(inference.unknowns(), [&](const Unknown& unknown) {
+    write_unknown(json, inference, unknown);
+  });
 }
 
 }  // namespace symshape::command

@@ -14,7 +14,7 @@ void write_formula(Json& json, Expr formula);
 // These write members of the current object.
 void write_value(Json& json, const Inference& inference, Value value);
 void write_requirement(Json& json, const Requirement& requirement);
-void write_unknown(Json& json, const Unknown& unknown);
+void write_unknown(Json& json, const Inference& inference, const Unknown& unknown);
 /// "symbols", "requirements" and "assumptions".
 void write_conditions(Json& json, const Inference& inference);
 /// "unknowns".

@@ -1,5 +1,6 @@
 // symshape memory
 #include <algorithm>
+#include <set>
 
 #include "json_parts.hpp"
 #include "refusal.hpp"
@@ -93,9 +94,12 @@ class MemoryReport {
 
   std::string peak_text() const {
     if (!peak_) {
+      std::set<std::string_view> needed;
+      for (const Value value : footprint_.activations())
+        collect_names(footprint_.bytes_of(value).formula.tree(), needed);
       std::string names;
       for (const Symbol& symbol : inference_.symbols()) {
-        if (symbol.expr.is_closed()) names += concat({names.empty() ? "" : ", ", symbol.name});
+        if (needed.contains(symbol.name)) names += concat({names.empty() ? "" : ", ", symbol.name});
       }
       return "needs --set for " + names;
     }

@@ -1,6 +1,7 @@
 #include "refusal.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "shared_name.hpp"
 #include "wording.hpp"
@@ -65,6 +66,17 @@ bool involves_stored_assumptions(const Inference& inference) {
          std::ranges::count(inference.assumptions(), Assumption::Kind::stored, &Assumption::kind) > 0;
 }
 
+Sizes within_ranges(const Inference& inference, Sizes sizes) {
+  std::map<std::string_view, const Symbol*> symbols;
+  for (const Symbol& symbol : inference.symbols()) symbols[symbol.name] = &symbol;
+  for (auto& [name, size] : sizes) {
+    const Symbol* symbol = symbols[name];
+    if (symbol)
+      size = std::clamp(size, symbol->low.constant().value_or(0), symbol->high.constant().value_or(INT64_MAX));
+  }
+  return sizes;
+}
+
 }  // namespace
 
 SizeVerdict::SizeVerdict(const Job& job, const Sizes& sizes) : symbolic(job.infer_covering(sizes)) {
@@ -73,9 +85,12 @@ SizeVerdict::SizeVerdict(const Job& job, const Sizes& sizes) : symbolic(job.infe
   const Evaluation request = acceptance.evaluate(sizes);
   unmet = request.broken_assumption();
   broken = request.broken_requirement();
-  if (!broken) return;
-  culprits = acceptance.culprits(sizes);
-  for (const Sizes& variant : acceptance.nearest(sizes)) {
+  if (broken) culprits = acceptance.culprits(sizes);
+  // Of the assumptions, only those that the model stores refuse sizes. One that is a bound has become a symbol's range.
+  const bool is_stored =
+      unmet ? unmet->kind == Assumption::Kind::stored : !request.ok() && involves_stored_assumptions(symbolic);
+  if (!broken && !is_stored) return;
+  for (const Sizes& variant : acceptance.nearest(within_ranges(symbolic, sizes))) {
     if (job.infer(variant).status().ok()) nearest.push_back(differences(variant, sizes));
   }
 }
@@ -114,13 +129,15 @@ void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& i
   }
 }
 
-std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference) {
+std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference,
+                                const SizeVerdict* known_verdict) {
   const Arguments& arguments = console.arguments;
   const std::optional<Failure> failure = job.print_diagnostics(inference);
   if (!failure) {
     if (!arguments.input_shapes.empty()) warn_of_pinned_symbols(console, job, inference);
   } else if (!arguments.sizes.empty()) {
-    const SizeVerdict verdict(job, arguments.sizes);
+    std::optional<SizeVerdict> own;
+    const SizeVerdict& verdict = known_verdict ? *known_verdict : own.emplace(job, arguments.sizes);
     if (verdict.broken) console.note(verdict.reason());
     if (!verdict.nearest.empty()) console.note("the nearest sizes that pass: " + verdict.nearest_text());
   } else if (!arguments.assumptions.empty()) {

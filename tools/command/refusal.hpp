@@ -29,6 +29,7 @@ void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& i
 
 /// What a subcommand does first with an inference: prints the diagnostics, and what the options have to do with them.
 /// A failure if the shapes contradict each other.
-std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference);
+std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference,
+                                const SizeVerdict* known_verdict = nullptr);
 
 }  // namespace symshape::command

@@ -40,11 +40,6 @@ bool has_size_error(const Inference& inference) {
   return !inference.status().ok() && inference.diagnostics()[0].kind == Diagnostic::Kind::sizes;
 }
 
-void collect_names(ExprTree tree, std::set<std::string_view>& names) {
-  if (tree.kind() == ExprTree::Kind::symbol) names.insert(tree.leaf().text());
-  for (const ExprTree operand : tree.operands()) collect_names(operand, names);
-}
-
 // Dims in the same place of inputs of one rank, as in the caches of all layers, are first renamed together.
 void add_renamings(const Inference& inference, std::string_view name, const std::vector<InputDim>& dims,
                    std::vector<Renaming>& renamings) {

@@ -1,25 +1,61 @@
 #include "summary.hpp"
 
+#include "advice.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
 namespace {
 
 constexpr size_t most_lines = 10;
+constexpr size_t most_declared_types = 3;
 constexpr size_t label_width = 8;
 
 Cell heading(std::string_view text) { return {text, Style::heading}; }
 
-std::string_view option_for(Reason reason) {
-  switch (reason) {
-    case Reason::no_rule: return "; see --rules";
-    case Reason::undeclared_input: return "; see --input-shape";
-    case Reason::undecided: return "; see --assume";
-    case Reason::external_data: return "; see --data-folder";
-    case Reason::inexact_float: return "; see --set";
-    case Reason::limit: return "; see --limit";
-    default: return "";
+std::string purpose_of(const Assumption& assumption) {
+  if (assumption.kind == Assumption::Kind::stored) return "stored in the model";
+  if (!assumption.node) return assumption.kind == Assumption::Kind::declaration ? "as its name says" : "";
+  const std::string_view purpose = assumption.kind == Assumption::Kind::exact_float  ? ", for exact rounding"
+                                   : assumption.kind == Assumption::Kind::open_slice ? ", to slice to the end"
+                                   : assumption.kind == Assumption::Kind::guess      ? ", a guess"
+                                                                                     : "";
+  return concat({label_of(assumption.node), purpose, assumption.conditional ? ", if it runs" : ""});
+}
+
+// The text is a list of names and their bound, as in "batch, seq >= 1".
+std::string shortened_range(std::string_view text) {
+  constexpr size_t room = 100;
+  const size_t cut = text.rfind(", ", room);
+  if (text.size() <= 2 * room || cut == text.npos) return std::string(text);
+  return concat({text.substr(0, cut), ", ...", text.substr(text.rfind(" >= ")), "; see -v"});
+}
+
+// As in "height, width <= 8388607; seq <= 4096", as far as a line has room.
+std::string bounds_in_one_line(std::span<const Assumption* const> bounds) {
+  constexpr size_t room = 60;
+  const auto limit_in = [](const Assumption& bound) {
+    const bool is_plain = bound.alternatives.size() == 1 && bound.alternatives[0].right.constant();
+    const size_t at = is_plain ? bound.text.rfind(" <= ") : std::string_view::npos;
+    return bound.text.substr(std::min(at, bound.text.size()));
+  };
+  std::string line;
+  std::string_view limit;  // that the line ends in
+  size_t shown = 0;
+  for (const Assumption* bound : bounds) {
+    const bool shares_limit = !limit.empty() && limit == limit_in(*bound);
+    std::string longer = concat({std::string_view(line).substr(0, line.size() - (shares_limit ? limit.size() : 0)),
+                                 line.empty()   ? ""
+                                 : shares_limit ? ", "
+                                                : "; ",
+                                 bound->text});
+    if (longer.size() > room) continue;
+    line = std::move(longer);
+    limit = limit_in(*bound);
+    ++shown;
   }
+  if (shown == bounds.size()) return line;
+  return shown == 0 ? counted(bounds.size(), "bound") + " on sizes; see -v"
+                    : concat({line, " and ", std::to_string(bounds.size() - shown), " more; see -v"});
 }
 
 }  // namespace
@@ -58,45 +94,40 @@ void Summary::add_requirements(const Inference& inference) {
   }
 }
 
-void Summary::add_assumptions(const Inference& inference) {
+void Summary::add_assumptions(const Inference& inference, bool verbose) {
+  std::vector<const Assumption*> types;
+  std::vector<const Assumption*> bounds;
   for (const Assumption& assumption : inference.assumptions()) {
-    if (assumption.kind == Assumption::Kind::stored) {
-      add(heading("assumes"), std::string(assumption.text), "stored in the model");
-      continue;
+    if (!verbose && assumption.kind == Assumption::Kind::exact_float) {
+      bounds.push_back(&assumption);
+    } else if (!verbose && assumption.kind == Assumption::Kind::declaration && assumption.node) {
+      types.push_back(&assumption);
+    } else if (!verbose && assumption.kind == Assumption::Kind::range) {
+      add(heading("assumes"), shortened_range(assumption.text));
+    } else {
+      add(heading("assumes"), std::string(assumption.text), purpose_of(assumption));
     }
-    const std::string_view purpose = assumption.kind == Assumption::Kind::exact_float  ? ", for exact rounding"
-                                     : assumption.kind == Assumption::Kind::open_slice ? ", to slice to the end"
-                                     : assumption.kind == Assumption::Kind::guess      ? ", a guess"
-                                                                                       : "";
-    add(heading("assumes"), std::string(assumption.text),
-        assumption.node ? concat({label_of(assumption.node), purpose, assumption.conditional ? ", if it runs" : ""})
-                        : "");
   }
+  if (types.size() > most_declared_types) {
+    add(heading("assumes"), counted(types.size(), "declared type") + "; see -v");
+  } else {
+    for (const Assumption* type : types) add(heading("assumes"), std::string(type->text), purpose_of(*type));
+  }
+  if (!bounds.empty()) add(heading("assumes"), bounds_in_one_line(bounds), "for exact rounding");
 }
 
 void Summary::add_unknowns(const Inference& inference) {
   for (const Unknown& unknown : inference.unknowns()) {
     const size_t others = unknown.value_count > 0 ? unknown.value_count - 1 : 0;
     const std::string rest = others ? concat({" and ", std::to_string(others), " after it"}) : "";
-    add({"unknown", Style::warning},
-        concat({unknown.first_value.name(), rest, ": ", unknown.text, option_for(unknown.reason)}));
+    const std::string option = advice_for(inference, unknown).option;
+    add({"unknown", Style::warning}, concat({unknown.first_value.name(), rest, origin_of(unknown.node), ": ",
+                                             unknown.text, option.empty() ? "" : "; see ", option}));
   }
 }
 
-std::string_view advice_for(Reason reason) {
-  switch (reason) {
-    case Reason::contents: return "only a run can tell; plan with its bounds, or make the operand a constant";
-    case Reason::no_rule: return "give the operator's signature with --rules, or declare its outputs in the model";
-    case Reason::undeclared_input: return "give the input's shape with --input-shape";
-    case Reason::undecided: return "decide it with --assume or --set";
-    case Reason::control_flow: return "if sizes decide the branch or the count, fix them with --assume or --set";
-    case Reason::external_data: return "put the data file beside the model, or allow its folder with --data-folder";
-    case Reason::inexact_float: return "fix the size with --set, or export sizes in place of scales";
-    case Reason::limit: return "raise the limit with --limit, or fix some sizes with --set";
-    case Reason::runtime_rounding: return "compute the size in integers, or in a wider floating-point type";
-    case Reason::error: break;
-  }
-  return "mend the node's error";
+void Summary::add_advice(std::string text) {
+  if (!text.empty()) add(heading("advice"), std::move(text));
 }
 
 }  // namespace symshape::command

@@ -20,8 +20,11 @@ class Summary {
   void print();
 
   void add_requirements(const Inference& inference);
-  void add_assumptions(const Inference& inference);
+  /// Unless `verbose`, the bounds for exact rounding take one line, and so do many declared types.
+  void add_assumptions(const Inference& inference, bool verbose);
   void add_unknowns(const Inference& inference);
+  /// It adds nothing if the text is empty.
+  void add_advice(std::string text);
 
  private:
   struct Line {
@@ -38,8 +41,5 @@ class Summary {
   std::string_view section_;
   size_t section_size_ = 0;
 };
-
-/// What the user can do about it. Empty if nothing.
-std::string_view advice_for(Reason reason);
 
 }  // namespace symshape::command

@@ -1,5 +1,7 @@
 #include "wording.hpp"
 
+#include <map>
+
 namespace symshape::command {
 
 std::string concat(std::initializer_list<std::string_view> parts) {
@@ -20,12 +22,33 @@ std::string shell_word(std::string_view text) {
   return word + '\'';
 }
 
-std::string label_of(Node node) {
-  if (!node.name().empty()) return std::string(node.name());
-  for (const Value output : node.outputs()) {
-    if (output) return concat({node.op_type(), " -> ", output.name()});
+NodeSource exported_from(Node node) {
+  // Reading it passes over all of a node's operands, and each of them may ask. The command has one model.
+  constexpr size_t many_operands = 16;
+  static std::map<size_t, NodeSource> of_wide_nodes;
+  if (node.inputs().size() + node.outputs().size() < many_operands) return node.source();
+  const auto [place, is_new] = of_wide_nodes.try_emplace(node.index());
+  if (is_new) place->second = node.source();
+  return place->second;
+}
+
+std::string origin_of(Node node) {
+  constexpr size_t longest = 200;
+  const NodeSource source = exported_from(node);
+  std::string text(source.module_path.substr(0, longest));
+  if (source.line > 0) {
+    const std::string_view file = source.file.substr(source.file.find_last_of("/\\") + 1, longest);
+    text += concat({text.empty() ? "" : ", ", file, ":", std::to_string(source.line)});
   }
-  return std::string(node.op_type());
+  return text.empty() ? text : concat({" [", text, "]"});
+}
+
+std::string label_of(Node node) {
+  if (!node.name().empty()) return concat({node.name(), origin_of(node)});
+  for (const Value output : node.outputs()) {
+    if (output) return concat({node.op_type(), " -> ", output.name(), origin_of(node)});
+  }
+  return concat({node.op_type(), origin_of(node)});
 }
 
 std::string label_of(std::span<const Node> nodes) {
@@ -33,7 +56,12 @@ std::string label_of(std::span<const Node> nodes) {
   return label_of(nodes[0]) + (nodes.size() > 1 ? concat({" and ", std::to_string(nodes.size() - 1), " more"}) : "");
 }
 
-std::string describe(Node node) { return concat({node.description(), " (", operator_of(node), ")"}); }
+std::string describe(Node node) { return concat({node.description(), " (", operator_of(node), ")", origin_of(node)}); }
+
+void collect_names(ExprTree tree, std::set<std::string_view>& names) {
+  if (tree.kind() == ExprTree::Kind::symbol) names.insert(tree.leaf().text());
+  for (const ExprTree operand : tree.operands()) collect_names(operand, names);
+}
 
 std::string source_of(Value value) {
   return value.producer() ? operator_of(value.producer()) : value.initializer() ? "initializer" : "input";

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <initializer_list>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "symshape/expr.hpp"
 #include "symshape/model.hpp"
 
 namespace symshape::command {
@@ -28,5 +30,13 @@ std::string describe(Node node);
 std::string source_of(Value value);
 /// As in "Conv" and "vendor::Refine".
 std::string operator_of(Node node);
+
+/// Node::source(), in constant time for a node with many operands.
+NodeSource exported_from(Node node);
+/// As in " [blocks.0.conv, model.py:12]", to follow the node's name. Empty if the exporter stored neither.
+std::string origin_of(Node node);
+
+/// Adds the names of the formula's symbols.
+void collect_names(ExprTree tree, std::set<std::string_view>& names);
 
 }  // namespace symshape::command

@@ -18,8 +18,8 @@ enum class Prefer : uint8_t { smaller, larger };
 /// Under `height % 8 == 0`, 100 becomes 96 or 104, and 3 becomes 8 either way. Sizes that are accepted stay as they
 /// are.
 ///
-/// The search is bounded and mends only requirements. If it finds nothing it fails as for_sizes() does, and `nearest`
-/// is of no use. Later releases may find other sizes.
+/// The search is bounded and mends requirements and assumptions, but no size outside its symbol's range. If it finds
+/// nothing it fails as for_sizes() does, and `nearest` is of no use. Later releases may find other sizes.
 SYMSHAPE_API Status nearest_sizes(const Evaluator& evaluator, std::span<const SymbolSize> sizes, Prefer prefer,
                                   std::span<SymbolSize> nearest, std::span<int64_t> buffer);
 

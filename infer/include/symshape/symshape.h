@@ -132,6 +132,14 @@ typedef struct symshape_node_info {
   symshape_ids attributes;
 } symshape_node_info;
 
+/** Where in the exported program a node comes from. What the exporter did not store is empty, or 0. */
+typedef struct symshape_source_info {
+  size_t struct_size;
+  symshape_string module_path;
+  symshape_string file;
+  int64_t line;
+} symshape_source_info;
+
 typedef struct symshape_value_info {
   size_t struct_size;
   symshape_string name;
@@ -166,6 +174,8 @@ SYMSHAPE_API symshape_status symshape_get_model(const symshape_model* model, sym
 SYMSHAPE_API symshape_status symshape_get_graph(const symshape_model* model, symshape_id graph,
                                                 symshape_graph_info* info);
 SYMSHAPE_API symshape_status symshape_get_node(const symshape_model* model, symshape_id node, symshape_node_info* info);
+SYMSHAPE_API symshape_status symshape_get_source(const symshape_model* model, symshape_id node,
+                                                 symshape_source_info* info);
 SYMSHAPE_API symshape_status symshape_get_value(const symshape_model* model, symshape_id value,
                                                 symshape_value_info* info);
 /** Looks in the main graph. A name that is not there gives SYMSHAPE_INVALID_ARGUMENT. */

@@ -21,6 +21,7 @@ class EvaluatorCompiler {
         if ((check.requirement != nullptr) == is_requirement) add_condition(check);
       }
     }
+    list_uses();
     if (!data_.dims.resize(results_.types.size())) return;
     for (ValueId id = 0; id < results_.values.size() && !data_.arena.failed(); ++id) add_value(id);
   }
@@ -41,10 +42,29 @@ class EvaluatorCompiler {
 
   void add_condition(const Check& check) {
     const std::span alternatives = data_.arena.make_array<EvaluatorData::Alternative>(check.clause.size());
+    Vec<Program::Slot> steps(data_.arena);
+    Vec<SymbolId> symbols(data_.arena);
     for (size_t i = 0; i < alternatives.size(); ++i) {
       alternatives[i] = {data_.program.add(check.clause[i].value), check.clause[i].kind};
+      data_.program.list_steps(alternatives[i].slot, static_cast<uint32_t>(data_.conditions.size() + 1), stamps_,
+                               steps);
+      algebra_.collect_symbols(check.clause[i].value, symbols);
     }
-    data_.conditions.push_back({&check, alternatives});
+    for (size_t i = 1; i < symbols.size(); ++i) {
+      for (size_t j = i; j > 0 && symbols[j] < symbols[j - 1]; --j) std::swap(symbols[j], symbols[j - 1]);
+    }
+    data_.conditions.push_back(
+        {&check, alternatives, data_.arena.copy(steps.view()), data_.arena.copy(symbols.view())});
+  }
+
+  void list_uses() {
+    if (!data_.first_use.resize(data_.all_symbols, none)) return;
+    for (auto index = static_cast<uint32_t>(data_.conditions.size()); index-- > 0;) {
+      for (const SymbolId symbol : data_.conditions[index].symbols) {
+        if (data_.uses.push_back({index, data_.first_use[symbol]}))
+          data_.first_use[symbol] = static_cast<uint32_t>(data_.uses.size() - 1);
+      }
+    }
   }
 
   void add_value(ValueId id) {
@@ -67,6 +87,7 @@ class EvaluatorCompiler {
   EvaluatorData& data_;
   const Results& results_;
   const Algebra& algebra_ = results_.algebra;
+  Vec<uint32_t> stamps_{data_.arena};  // by slot: the last condition that needs it, from 1
   Vec<bool> is_watched_{data_.arena};  // by slot
 };
 
@@ -137,14 +158,11 @@ class RequestRun {
 
   bool check_conditions() {
     for (size_t i = 0; i < data_.conditions.size(); ++i) {
-      bool may_hold = false;
-      bool overflows = false;
-      for (const auto [slot, kind] : data_.conditions[i].alternatives) {
-        const int64_t value = slots_[slot];
-        overflows |= value == Program::overflowed;
-        may_hold |= value == Program::no_value || (value != Program::overflowed && is_satisfied(kind, value));
+      if (data_.conditions[i].may_hold(slots_.data())) continue;
+      for (const EvaluatorData::Alternative& alternative : data_.conditions[i].alternatives) {
+        if (slots_[alternative.slot] == Program::overflowed) return refuse({overflow, none});
       }
-      if (!may_hold) return refuse({overflows ? overflow : check, overflows ? none : i});
+      return refuse({check, i});
     }
     return true;
   }

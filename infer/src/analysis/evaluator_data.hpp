@@ -30,6 +30,22 @@ struct EvaluatorData {
   struct Condition {
     const Check* check = nullptr;
     std::span<const Alternative> alternatives;
+    std::span<const Program::Slot> steps;  // that compute the alternatives
+    std::span<const SymbolId> symbols;     // in ascending order
+
+    /// True if it needs a symbol that is unset.
+    bool may_hold(const int64_t* slots) const {
+      for (const auto [slot, kind] : alternatives) {
+        const int64_t value = slots[slot];
+        if (value == Program::no_value || (value != Program::overflowed && is_satisfied(kind, value))) return true;
+      }
+      return false;
+    }
+  };
+  /// A condition that mentions a symbol, in that symbol's ascending list.
+  struct Use {
+    uint32_t condition = 0;
+    uint32_t next = none;
   };
   /// A distinct dim of the main graph, with the first value that has it.
   struct Watched {
@@ -52,6 +68,8 @@ struct EvaluatorData {
   Vec<InputDim> input_dims{arena};  // of all inputs, in order
   Vec<Interval> ranges{arena};      // by SymbolId, of the inputs' symbols
   Vec<Condition> conditions{arena};
+  Vec<uint32_t> first_use{arena};  // by SymbolId
+  Vec<Use> uses{arena};
   Vec<Watched> watched{arena};
   Vec<const SizeSlot*> dims{arena};  // by type id
   Vec<SizeSlot> symbols{arena};      // as in the report

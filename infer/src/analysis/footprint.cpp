@@ -140,6 +140,9 @@ class FootprintBuilder {
   }
 
   ByteCount times(ByteCount bytes, Expr size) const {
+    // Only the inputs' own types still have a symbol that the requirements pin, or determine from others.
+    const SymbolId symbol = results_.algebra.as_symbol(size).value_or(none);
+    if (symbol < results_.input_symbol_count) size = results_.input_sizes[symbol];
     return {bytes.formula * results_.upper_bound(size), bytes.is_bound || !size.is_closed()};
   }
 

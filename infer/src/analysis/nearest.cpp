@@ -1,164 +1,185 @@
-// Searches for accepted sizes by trial.
+// Searches for accepted sizes by trial. A trial computes only the conditions that its change can affect, so the search
+// is about linear in the model even if every condition needs mending.
 #include "symshape/nearest.hpp"
 
 #include <utility>
+
+#include "evaluator_data.hpp"
 
 namespace symshape {
 namespace detail {
 namespace {
 
-/// Changes the sizes in place. A `fault` is the first requirement that they break.
+constexpr size_t most_culprits = 16;
+
+SymbolId symbol_named(const EvaluatorData& data, std::string_view name) {
+  const NamedSize* named = data.results.input_names.find(name);
+  return named ? data.results.algebra.as_symbol(named->size).value_or(none) : none;
+}
+
+/// Changes the symbols' sizes in the slots of a request.
 class SizeSearch {
  public:
-  /// Indices of sizes.
-  struct Culprits {
-    static constexpr size_t capacity = 16;
-    size_t indices[capacity] = {};
-    size_t count = 0;
+  SizeSearch(const EvaluatorData& data, std::span<int64_t> slots, int64_t direction)
+      : data_(data), slots_(slots), direction_(direction) {}
 
-    std::span<const size_t> view() const { return {indices, count}; }
-  };
-
-  SizeSearch(const Evaluator& evaluator, std::span<SymbolSize> sizes, std::span<int64_t> buffer)
-      : evaluator_(evaluator), sizes_(sizes), buffer_(buffer) {}
-
-  Evaluation evaluate() { return evaluate(sizes_); }
-
-  /// A requirement that needs an unset symbol is skipped, so a size is at fault if leaving it out ends the fault.
-  Culprits culprits_of(const Requirement* fault) {
-    Culprits found;
-    for (size_t i = 0; i < sizes_.size() && found.count < Culprits::capacity; ++i) {
-      std::swap(sizes_[i], sizes_.back());
-      if (evaluate(sizes_.first(sizes_.size() - 1)).broken_requirement() != fault) found.indices[found.count++] = i;
-      std::swap(sizes_[i], sizes_.back());
+  /// Stops at the first condition that it cannot mend.
+  void mend_all() {
+    for (fault_ = 0; fault_ < data_.conditions.size(); ++fault_) {
+      if (!holds(fault_) && !mend()) return;
     }
-    return found;
-  }
-
-  /// Every mend keeps the earlier requirements, so a search ends.
-  bool mend_first_fault(int64_t direction) {
-    const Requirement* fault = evaluate().broken_requirement();
-    if (!fault) return false;
-    const Culprits culprits = culprits_of(fault);
-    if (scan_each(culprits, direction, fault) || scan_each(culprits, -direction, fault)) return true;
-    for (const size_t index : culprits.view()) {
-      if (scan_from_below(sizes_[index].size, fault)) return true;
-    }
-    if (culprits.count < 2) return false;
-    int64_t& first = sizes_[culprits.indices[0]].size;
-    int64_t& second = sizes_[culprits.indices[1]].size;
-    return scan_pair(first, second, direction, fault) || scan_pair(first, second, -direction, fault);
   }
 
  private:
-  // A scan runs about this many of the evaluator's instructions, which takes some hundredths of a second.
+  // The scans of one size over all conditions run about this many instructions, in some hundredths of a second.
   static constexpr size_t work_of_a_scan = size_t{1} << 23;
-  static constexpr size_t work_of_a_call = 64;
+  static constexpr size_t work_of_a_trial = 64;
   static constexpr int64_t shortest_scan = 64;
   static constexpr int64_t scans_of_a_search = 16;
+  static constexpr int64_t trials_for_each_slot = 256;
   static constexpr int64_t pair_reach = 256;
 
-  Evaluation evaluate(std::span<const SymbolSize> sizes) {
+  bool holds(size_t index) {
     --trials_left_;
-    return evaluator_.for_sizes(sizes, buffer_);
+    const EvaluatorData::Condition& condition = data_.conditions[index];
+    data_.program.run(condition.steps, slots_);
+    return condition.may_hold(slots_.data());
   }
 
-  // Requirements are checked in the order in which they lie in their array.
-  bool is_past(const Requirement* fault) {
-    const Evaluation request = evaluate();
-    return request.ok() || (request.broken_requirement() && request.broken_requirement() > fault);
+  // Every mend keeps the conditions before the fault.
+  bool keeps_earlier(SymbolId symbol) {
+    if (slots_[symbol] < data_.ranges[symbol].low || slots_[symbol] > data_.ranges[symbol].high) return false;
+    for (uint32_t use = data_.first_use[symbol]; use != none; use = data_.uses[use].next) {
+      if (data_.uses[use].condition >= fault_) break;
+      if (!holds(data_.uses[use].condition)) return false;
+    }
+    return true;
   }
 
-  // Each scan leaves the sizes as they were, unless it gets past the fault.
-  bool scan(int64_t& size, int64_t direction, int64_t steps, const Requirement* fault) {
+  bool is_mended(SymbolId changed, SymbolId also_changed = none) {
+    return holds(fault_) && keeps_earlier(changed) && (also_changed == none || keeps_earlier(also_changed));
+  }
+
+  bool mend() {
+    SymbolId room[most_culprits];
+    size_t count = 0;
+    for (const SymbolId symbol : data_.conditions[fault_].symbols) {
+      if (count < most_culprits && slots_[symbol] != Program::no_value) room[count++] = symbol;
+    }
+    const std::span<const SymbolId> culprits(room, count);
+    if (scan_each(culprits, direction_) || scan_each(culprits, -direction_)) return true;
+    for (const SymbolId symbol : culprits) {
+      if (scan_from_below(symbol)) return true;
+    }
+    return count >= 2 && (scan_pair(room[0], room[1], direction_) || scan_pair(room[0], room[1], -direction_));
+  }
+
+  // Each scan leaves the sizes as they were, unless it mends the fault.
+  bool scan(SymbolId symbol, int64_t direction, int64_t steps, SymbolId also_changed = none) {
+    int64_t& size = slots_[symbol];
     const int64_t start = size;
     for (; steps > 0 && trials_left_ > 0 && (direction < 0 ? size > 1 : size < INT64_MAX); --steps) {
       size += direction;
-      if (is_past(fault)) return true;
+      if (is_mended(symbol, also_changed)) return true;
     }
     size = start;
     return false;
   }
 
-  // Changes the one size that has the shortest way to go.
-  bool scan_each(const Culprits& culprits, int64_t direction, const Requirement* fault) {
-    int64_t* best = nullptr;
-    int64_t distance = steps_ + 1;
-    for (const size_t index : culprits.view()) {
-      int64_t& size = sizes_[index].size;
-      const int64_t start = size;
-      if (!scan(size, direction, distance - 1, fault)) continue;
-      distance = direction * (std::exchange(size, start) - start);
-      best = &size;
+  // Changes the one size that has the shortest way to go. Of equals it is the last, which fewer conditions have fixed.
+  bool scan_each(std::span<const SymbolId> culprits, int64_t direction) {
+    for (int64_t distance = 1; distance <= steps_ && trials_left_ > 0; ++distance) {
+      bool can_move = false;
+      for (size_t i = culprits.size(); i-- > 0;) {
+        int64_t& size = slots_[culprits[i]];
+        if (direction < 0 ? size <= distance : size > INT64_MAX - distance) continue;
+        can_move = true;
+        size += direction * distance;
+        if (is_mended(culprits[i])) return true;
+        size -= direction * distance;
+      }
+      if (!can_move) break;
     }
-    if (best) *best += direction * distance;
-    return best != nullptr;
+    return false;
   }
 
   // For a size far above a bound: finds a small one that passes, and raises it by halving strides.
-  bool scan_from_below(int64_t& size, const Requirement* fault) {
+  bool scan_from_below(SymbolId symbol) {
+    int64_t& size = slots_[symbol];
     if (size <= steps_) return false;
     const int64_t start = std::exchange(size, steps_);
-    if (!scan(size, -1, steps_, fault)) {
+    if (!scan(symbol, -1, steps_)) {
       size = start;
       return false;
     }
     for (int64_t stride = int64_t{1} << 62; stride > 0; stride /= 2) {
       if (stride >= start - size) continue;
       size += stride;
-      if (!is_past(fault)) size -= stride;
+      if (!is_mended(symbol)) size -= stride;
     }
     return true;
   }
 
   // Widens a square around the two sizes, for a requirement such as `h*w == 784`.
-  bool scan_pair(int64_t& first, int64_t& second, int64_t direction, const Requirement* fault) {
-    if (first > INT64_MAX - pair_reach || second > INT64_MAX - pair_reach) return false;
+  bool scan_pair(SymbolId first, SymbolId second, int64_t direction) {
+    if (slots_[first] > INT64_MAX - pair_reach || slots_[second] > INT64_MAX - pair_reach) return false;
     for (int64_t reach = 1; reach <= pair_reach; ++reach) {
-      for (const auto& [moved, scanned] : {std::pair(&first, &second), std::pair(&second, &first)}) {
-        *moved += direction * reach;
-        if (*moved > 0 && scan(*scanned, direction, reach, fault)) return true;
-        *moved -= direction * reach;
+      for (const auto& [moved, scanned] : {std::pair(first, second), std::pair(second, first)}) {
+        slots_[moved] += direction * reach;
+        if (slots_[moved] > 0 && scan(scanned, direction, reach, moved)) return true;
+        slots_[moved] -= direction * reach;
       }
     }
     return false;
   }
 
-  const Evaluator& evaluator_;
-  std::span<SymbolSize> sizes_;
-  std::span<int64_t> buffer_;
-  int64_t steps_ = static_cast<int64_t>(work_of_a_scan / (evaluator_.buffer_size() + work_of_a_call)) + shortest_scan;
-  int64_t trials_left_ = scans_of_a_search * steps_;
+  const EvaluatorData& data_;
+  std::span<int64_t> slots_;
+  int64_t direction_;
+  size_t fault_ = 0;  // the first condition that the sizes break
+  size_t slot_count_ = data_.program.slot_count();
+  int64_t steps_ = static_cast<int64_t>(work_of_a_scan / (slot_count_ + work_of_a_trial)) + shortest_scan;
+  int64_t trials_left_ = scans_of_a_search * static_cast<int64_t>(work_of_a_scan / work_of_a_trial) +
+                         trials_for_each_slot * static_cast<int64_t>(slot_count_);
 };
 
-Status copy_sizes(std::span<const SymbolSize> sizes, std::span<SymbolSize> copy) {
-  if (copy.size() != sizes.size()) return {Code::invalid_argument, {"the result needs an element for each size"}};
-  for (size_t i = 0; i < sizes.size(); ++i) copy[i] = sizes[i];
-  return {};
-}
+Status wrong_room() { return {Code::invalid_argument, {"the result needs an element for each size"}}; }
 
 }  // namespace
 }  // namespace detail
 
 Status nearest_sizes(const Evaluator& evaluator, std::span<const SymbolSize> sizes, Prefer prefer,
                      std::span<SymbolSize> nearest, std::span<int64_t> buffer) {
-  if (const Status status = detail::copy_sizes(sizes, nearest); !status.ok()) return status;
-  detail::SizeSearch search(evaluator, nearest, buffer);
-  while (search.mend_first_fault(prefer == Prefer::smaller ? -1 : 1)) {
+  if (nearest.size() != sizes.size()) return detail::wrong_room();
+  for (size_t i = 0; i < sizes.size(); ++i) nearest[i] = sizes[i];
+  const Evaluation request = evaluator.for_sizes(nearest, buffer);
+  if (!request.broken_requirement() && !request.broken_assumption()) return request.status();
+  detail::SizeSearch(evaluator.data(), buffer, prefer == Prefer::smaller ? -1 : 1).mend_all();
+  for (SymbolSize& size : nearest) {
+    const detail::SymbolId symbol = detail::symbol_named(evaluator.data(), size.name);
+    if (symbol != detail::none) size.size = buffer[symbol];
   }
-  return search.evaluate().status();
+  return evaluator.for_sizes(nearest, buffer).status();
 }
 
 Result<std::span<const SymbolSize>> sizes_at_fault(const Evaluator& evaluator, std::span<const SymbolSize> sizes,
                                                    std::span<SymbolSize> room, std::span<int64_t> buffer) {
-  if (const Status status = detail::copy_sizes(sizes, room); !status.ok()) return status;
-  detail::SizeSearch search(evaluator, room, buffer);
-  const Evaluation request = search.evaluate();
+  if (room.size() != sizes.size()) return detail::wrong_room();
+  const Evaluation request = evaluator.for_sizes(sizes, buffer);
   if (const Status status = request.status(); status.code() == Code::invalid_argument) return status;
-  if (!request.broken_requirement()) return std::span<const SymbolSize>();
-  const detail::SizeSearch::Culprits culprits = search.culprits_of(request.broken_requirement());
-  for (size_t i = 0; i < culprits.count; ++i) room[i] = room[culprits.indices[i]];
-  return std::span<const SymbolSize>(room.first(culprits.count));
+  const Requirement* broken = request.broken_requirement();
+  std::span<const detail::SymbolId> culprits;
+  for (const detail::EvaluatorData::Condition& condition : evaluator.data().conditions) {
+    if (broken && condition.check->requirement == broken) culprits = condition.symbols;
+  }
+  size_t count = 0;
+  for (const SymbolSize size : sizes) {
+    const detail::SymbolId symbol = detail::symbol_named(evaluator.data(), size.name);
+    for (const detail::SymbolId culprit : culprits) {
+      if (culprit == symbol && count < detail::most_culprits) room[count++] = size;
+    }
+  }
+  return std::span<const SymbolSize>(room.first(count));
 }
 
 }  // namespace symshape

@@ -50,6 +50,13 @@ SYMSHAPE_API symshape_status symshape_get_node(const symshape_model* model, syms
                      to_c(data.outputs_of(*found)), to_c(data.attributes_of(*found))});
 }
 
+SYMSHAPE_API symshape_status symshape_get_source(const symshape_model* model, symshape_id node,
+                                                 symshape_source_info* info) {
+  if (!record_of(model, &ModelData::nodes, node)) return bad_argument;
+  const NodeSource source = Node(&data_of(model), node).source();
+  return fill(info, {0, to_c(source.module_path), to_c(source.file), source.line});
+}
+
 SYMSHAPE_API symshape_status symshape_get_value(const symshape_model* model, symshape_id value,
                                                 symshape_value_info* info) {
   const ValueRecord* found = record_of(model, &ModelData::values, value);

@@ -5,15 +5,19 @@
 #include "engine/declarations.hpp"
 #include "results/conclude.hpp"
 #include "results/counterexample.hpp"
+#include "symshape/detail/formula_text.hpp"
 
 namespace symshape::detail {
 namespace {
 
 /// The first thing in which a declaration is wrong.
 struct Mismatch {
-  enum class Kind : uint8_t { nothing, type, rank, dim };
+  /// A corner is a dim that is right unless one of the two sizes is 0 or 1, as when a mask has one column.
+  enum class Kind : uint8_t { nothing, type, rank, dim, corner };
   Kind kind = Kind::nothing;
-  uint64_t key = 0;  // equal for mismatches that are alike
+  uint64_t key = 0;   // equal for mismatches that are alike
+  Expr claimed = {};  // of a corner
+  Expr real = {};
 
   explicit operator bool() const { return kind != Kind::nothing; }
 };
@@ -48,7 +52,7 @@ class DeclarationJudge {
     Expr claimed;
     Expr real;
     GraphId graph;
-    bool differs;
+    Mismatch::Kind kind;
   };
   /// A condition that holds wherever a subgraph runs, in that graph's list.
   struct LocalFact {
@@ -69,16 +73,21 @@ class DeclarationJudge {
       return {Mismatch::Kind::type, pair(declared->dtype, inferred.dtype)};
     if (!declared->has_rank || !inferred.has_rank) return {};
     if (declared->dims.size() != inferred.dims.size()) return {Mismatch::Kind::rank, mix(0, &inferred)};
+    Mismatch corner;
     for (size_t axis = 0; axis < inferred.dims.size(); ++axis) {
       const DimRecord& dim = declared->dims[axis];
       const Expr real = inferred.dims[axis];
       if (!real.known() || (dim.size >= 0 ? real.is(dim.size) : !is_named(dim) || same_text(dim.name, real.text())))
         continue;
       const Expr claimed = reader_.size_of(dim, Reading::names_first);
-      if (differs(claimed, real, graph) && differs(reader_.size_of(dim, Reading::formulas_first), real, graph))
-        return {Mismatch::Kind::dim, key_of(claimed, real)};
+      const Mismatch::Kind kind = difference(claimed, real, graph);
+      if (kind == Mismatch::Kind::nothing ||
+          difference(reader_.size_of(dim, Reading::formulas_first), real, graph) == Mismatch::Kind::nothing)
+        continue;
+      if (kind == Mismatch::Kind::dim) return {kind, key_of(claimed, real)};
+      if (!corner) corner = {kind, engine_.model.hash(claimed.text()), claimed, real};
     }
-    return {};
+    return corner;
   }
 
   // A size that was traced as a constant is one cause wherever it shows: 1 for `batch`, and 12 for `12*batch`.
@@ -94,15 +103,18 @@ class DeclarationJudge {
     return engine_.model.hash(claimed.text(), engine_.model.hash(real.text()));
   }
 
-  bool differs(Expr claimed, Expr real, GraphId graph) {
-    if (claimed == real || !claimed.known()) return false;
+  Mismatch::Kind difference(Expr claimed, Expr real, GraphId graph) {
+    using enum Mismatch::Kind;
+    if (claimed == real || !claimed.known()) return nothing;
     const uint64_t hash = mix(hash_of(claimed, real), graph);
     const DimVerdict* known = dim_verdicts_.find(hash, [&](const DimVerdict& other) {
       return other.claimed == claimed && other.real == real && other.graph == graph;
     });
-    if (known) return known->differs;
+    if (known) return known->kind;
     const Algebra::Mark facts = algebra_.mark();
-    const bool result = enter(graph) && differs_here(claimed, real);
+    const Mismatch::Kind result = !enter(graph) || !differs_here(claimed, real) ? nothing
+                                  : agree_past_one(claimed, real)               ? corner
+                                                                                : dim;
     algebra_.roll_back(facts);
     dim_verdicts_.insert(hash, {claimed, real, graph, result});
     return result;
@@ -115,6 +127,23 @@ class DeclarationJudge {
     if (is_sometimes_nonzero(algebra_, claimed - real, effort)) return true;
     if (full_searches_left_ > 0) --full_searches_left_;
     return false;
+  }
+
+  // It leaves facts behind.
+  bool agree_past_one(Expr claimed, Expr real) {
+    if (claimed.constant() || real.constant() || !real.is_closed()) return false;
+    for (const Expr size : {claimed, real}) {
+      if (algebra_.assume(greater(size, 1)).kind == Lesson::Kind::contradiction) return false;
+    }
+    if (algebra_.proves(equal(claimed, real))) return true;
+    // Each alternative of a requirement may have to be refuted on its own side.
+    for (const Relation apart : {less(claimed, real), greater(claimed, real)}) {
+      const Algebra::Mark facts = algebra_.mark();
+      const bool is_refuted = algebra_.assume(apart).kind == Lesson::Kind::contradiction;
+      algebra_.roll_back(facts);
+      if (!is_refuted) return false;
+    }
+    return true;
   }
 
   // Assumes what holds wherever the graph runs. False if it never does.
@@ -215,6 +244,18 @@ class ConflictCauses {
   HashTable<Alike> alike_{engine_.arena};
 };
 
+void warn_of_corner(Engine& engine, const ConflictCauses::Group& group) {
+  const ValueRecord& value = engine.model.values[group.first];
+  const Relation same = equal(group.mismatch.claimed, group.mismatch.real);
+  Text text(engine.arena);
+  text << '\'' << abridged(value.name) << '\'';
+  if (group.count > 1) text << " and " << group.count - 1 << " more";
+  text << (group.count > 1 ? " are" : " is") << " declared with " << group.mismatch.claimed
+       << ", which is right except at a size of 0 or 1; to rule that out, assume ";
+  print_clause(text, engine.algebra, {&same, 1});
+  engine.ledger.add_warning(Diagnostic::Kind::declaration, value.producer, text);
+}
+
 }  // namespace
 
 bool report_conflicts(Engine& engine) {
@@ -233,6 +274,10 @@ bool report_conflicts(Engine& engine) {
   const bool is_error = engine.options.declared == Declared::strict;
   for (const ConflictCauses::Group& group : causes.groups()) {
     if ((is_error ? engine.ledger.errors() : engine.ledger.warnings()).size() >= Ledger::most_diagnostics) break;
+    if (group.mismatch.kind == Mismatch::Kind::corner) {
+      warn_of_corner(engine, group);
+      continue;
+    }
     const ValueRecord& value = model.values[group.first];
     Text text(engine.arena);
     text << '\'' << abridged(value.name) << "' is declared as " << judge.declared_type(value) << ", but is "

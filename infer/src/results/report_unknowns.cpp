@@ -1,6 +1,7 @@
 // The opaque symbols that remain in the results: their names, their bounds and their causes.
 #include "engine/input_symbols.hpp"
 #include "results/conclude.hpp"
+#include "symshape/detail/formula_text.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -54,13 +55,60 @@ class UnknownReporter {
     const ModelData& model = results_.model;
     if (unknown_of_cause_[cause] == none) {
       const Cause& record = engine_.causes[cause];
-      if (!results_.unknowns.push_back({record.reason, record.text, Node(&model, record.node), Value(&model, id), 0}))
+      if (!results_.unknowns.push_back({record.reason, record.text, Node(&model, record.node), Value(&model, id), 0,
+                                        deciding_condition(record)}))
         return;
       unknown_of_cause_[cause] = static_cast<uint32_t>(results_.unknowns.size() - 1);
     }
     ++results_.unknowns[unknown_of_cause_[cause]].value_count;
     if (is_exact || !results_.unknown_of_value.resize(model.values.size(), none)) return;
     if (results_.unknown_of_value[id] == none) results_.unknown_of_value[id] = unknown_of_cause_[cause];
+  }
+
+  std::string_view deciding_condition(const Cause& cause) {
+    if (cause.node == none || (cause.reason != Reason::undecided && cause.reason != Reason::control_flow)) return {};
+    const ModelData& model = results_.model;
+    const NodeRecord& node = model.nodes[cause.node];
+    Text text(arena_);
+    const auto add = [&](Relation relation) {
+      // What it would teach is its plain form: `n >= 5`, where the branch tests a boolean made of that.
+      const Algebra::Mark facts = algebra_.mark();
+      const Lesson lesson = algebra_.assume(relation);
+      algebra_.roll_back(facts);
+      if (lesson.kind != Lesson::Kind::learned || (lesson.clause.size() > 1 && !text.empty())) return;
+      for (const Relation& alternative : lesson.clause) {
+        if (!alternative.value.is_closed()) return;
+      }
+      print_clause(text << (text.empty() ? "" : " and "), algebra_, lesson.clause);
+    };
+    if (const EntryCondition* branch = first_branch_of(cause.node)) add(branch->relation);
+    // A view of one operand whose rank is undecided drops the dims that are 1.
+    const ValueId operand = node.input_count > 0 ? model.inputs_of(node)[0] : none;
+    const bool is_alone = node.input_count == 1 || (node.input_count == 2 && model.inputs_of(node)[1] == none);
+    if (is_alone && operand != none && results_.type_of(operand) &&
+        results_.traits_of(node.op).has(OperatorTraits::view)) {
+      for (const Expr dim : results_.type_of(operand)->dims)
+        add(algebra_.proves(greater(dim, 0)) ? greater(dim, 1) : unequal(dim, 1));
+    }
+    return text.keep();
+  }
+
+  // Null unless sizes choose between two subgraphs of the node.
+  const EntryCondition* first_branch_of(NodeId node) {
+    const ModelData& model = results_.model;
+    if (entries_.empty() && entries_.resize(model.graphs.size())) {
+      for (const EntryCondition& entry : engine_.ledger.entry_conditions()) entries_[entry.graph] = &entry;
+    }
+    const EntryCondition* first = nullptr;
+    for (const AttributeId attribute : model.attributes_of(model.nodes[node])) {
+      for (const GraphId graph : model.attributes[attribute].graphs()) {
+        if (graph >= entries_.size() || !entries_[graph]) continue;
+        // An inequality leaves the model more sizes than an equality does.
+        if (first) return first->relation.kind == Relation::Kind::zero ? entries_[graph] : first;
+        first = entries_[graph];
+      }
+    }
+    return nullptr;
   }
 
   // A declared name goes to one symbol at most, so it never claims that two are equal.
@@ -128,10 +176,11 @@ class UnknownReporter {
   Arena& arena_ = engine_.arena;
   Algebra& algebra_ = engine_.algebra;
   Vec<uint32_t> unknown_of_cause_{arena_};
-  Vec<bool> is_used_{arena_};            // by SymbolId
-  Vec<bool> has_value_{arena_};          // by SymbolId: in every run
-  Vec<std::string_view> names_{arena_};  // by SymbolId
-  Vec<SymbolId> used_{arena_};           // in order of appearance
+  Vec<bool> is_used_{arena_};                   // by SymbolId
+  Vec<bool> has_value_{arena_};                 // by SymbolId: in every run
+  Vec<std::string_view> names_{arena_};         // by SymbolId
+  Vec<SymbolId> used_{arena_};                  // in order of appearance
+  Vec<const EntryCondition*> entries_{arena_};  // by GraphId
   NameTable taken_{arena_};
 };
 

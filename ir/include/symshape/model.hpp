@@ -248,6 +248,13 @@ class NodeDescription {
   size_t size_ = 0;
 };
 
+/// Where in the exported program a node comes from. What the exporter did not store is empty, or 0.
+struct NodeSource {
+  std::string_view module_path;  ///< Such as "blocks.0.conv".
+  std::string_view file;         ///< Of the innermost call outside the framework.
+  int64_t line = 0;
+};
+
 /// One use of an operator.
 class SYMSHAPE_API Node : public detail::IndexedHandle<Node> {
  public:
@@ -275,6 +282,8 @@ class SYMSHAPE_API Node : public detail::IndexedHandle<Node> {
   Attribute attribute(std::string_view name) const;
   /// `node 'conv1'`. Without a name it is `the node of 'h'`, by its first output that is present, or else `node 7`.
   NodeDescription description() const;
+  /// Read at each call, from its metadata or its doc_string.
+  NodeSource source() const;
 };
 
 /// The main graph, a subgraph or a function's body.

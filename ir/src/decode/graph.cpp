@@ -173,6 +173,7 @@ void ModelDecoder::read_node(const Envelope& envelope) {
   NodeRecord node;
   OperatorRecord op;
   node.graph = graph_;
+  node.entry = envelope.start;
   node.first_link = next_id(links);
   output_names_.clear();
   node_attributes_.clear();

@@ -125,4 +125,25 @@ void Program::run(std::span<int64_t> slots) const {
   for (const auto& instruction : state_->code) *result++ = execute(instruction, slots.data());
 }
 
+void Program::run(std::span<const Slot> steps, std::span<int64_t> slots) const {
+  for (const Slot step : steps) slots[step] = execute(state_->code[step - state_->symbols], slots.data());
+}
+
+void Program::list_steps(Slot slot, uint32_t stamp, Vec<uint32_t>& stamps, Vec<Slot>& steps) const {
+  if (!state_ || !stamps.resize(slot_count()) || steps.arena().failed()) return;
+  const auto is_open = [&](Slot other) { return other >= state_->symbols && stamps[other] != stamp; };
+  Vec<Slot> path(steps.arena());
+  if (is_open(slot)) path.push_back(slot);
+  while (!path.empty() && !path.arena().failed()) {
+    const auto& instruction = state_->code[path.back() - state_->symbols];
+    if (instruction.opcode != State::Opcode::load && (is_open(instruction.a) || is_open(instruction.b))) {
+      path.push_back(is_open(instruction.a) ? instruction.a : instruction.b);
+      continue;
+    }
+    stamps[path.back()] = stamp;
+    steps.push_back(path.back());
+    path.truncate(path.size() - 1);
+  }
+}
+
 }  // namespace symshape::detail

@@ -74,5 +74,21 @@ TEST_CASE("the sizes at fault are those of the first broken requirement") {
   CHECK(blocks_of_eight().at_fault({{"w", 9}, {"h", 9}}) == "h=9");
 }
 
+TEST_CASE("a search mends thousands of requirements") {
+  constexpr int count = 2000;
+  std::string inputs = "float[n0] h0";
+  std::string nodes;
+  std::vector<std::string> names = {"n0"};
+  for (int i = 1; i <= count; ++i) {
+    const std::string number = std::to_string(i);
+    inputs += ", float[1, 1, 2, n" + number + "] x" + number;
+    nodes += "y" + number + " = SpaceToDepth<blocksize = 2>(x" + number + ") ";
+    names.push_back("n" + number);
+  }
+  std::vector<SymbolSize> sizes;
+  for (const std::string& name : names) sizes.push_back({name, 5});
+  CHECK(Searcher(inputs, nodes + "y = Relu(h0)").nearest(sizes, Prefer::larger).ends_with("n1999=6 n2000=6"));
+}
+
 }  // namespace
 }  // namespace symshape::test

@@ -224,3 +224,21 @@ TEST_CASE("no shape is written that makes a loader refuse a subgraph that never 
     CHECK(written_dim(model, "b", 0) == "n");
   }
 }
+
+TEST_CASE("a declaration that fails only at a size of 1 gets one warning, with what to assume") {
+  const auto declaring = [](const std::string& length, const Options& options) {
+    return Inferred(17,
+                    "(float[past] k, float[seq] x, float[total] mask) => (float[" + length +
+                        "] c, float[total] y) "
+                        "{ c = Concat<axis = 0>(k, x) y = Add(c, mask) }",
+                    options);
+  };
+  const Inferred corner = declaring("total", {.declared = Declared::strict});
+  CHECK(corner.errors() == "");
+  CHECK(corner.warnings() ==
+        "'c' and 1 more are declared with total, which is right except at a size of 0 or 1; "
+        "to rule that out, assume total == past + seq");
+  const std::string_view advised[] = {"total == past + seq"};
+  CHECK(declaring("total", {.assumptions = advised}).warnings() == "");
+  CHECK(contains(declaring("seq", {.declared = Declared::strict}).errors(), "'c' is declared as float[seq]"));
+}

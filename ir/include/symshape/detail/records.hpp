@@ -102,6 +102,7 @@ struct NodeRecord {
   uint32_t input_count = 0;
   uint32_t output_count = 0;
   uint32_t attribute_count = 0;
+  const char* entry = nullptr;  // the start of its Envelope
 };
 
 /// A name is resolved to the value that it means in its scope, so a captured value has the outer graph's id.

@@ -29,6 +29,10 @@ class Program {
 
   /// The caller has filled the symbols' slots, with no_value where there is none. It allocates nothing.
   void run(std::span<int64_t> slots) const;
+  /// Computes only these slots, in this order.
+  void run(std::span<const Slot> steps, std::span<int64_t> slots) const;
+  /// Appends what the slot needs and then itself, but no symbol and nothing that has this stamp in `stamps` already.
+  void list_steps(Slot slot, uint32_t stamp, Vec<uint32_t>& stamps, Vec<Slot>& steps) const;
 
  private:
   struct State;

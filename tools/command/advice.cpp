@@ -39,9 +39,10 @@ Value small_input_behind(const Inference& inference, Node node) {
     }
   };
   add_operands(node);
-  for (size_t next = 0; next < values.size(); ++next) {
-    const Node producer = values[next].producer();
-    if (!producer && !values[next].graph().owner()) return values[next];
+  for (size_t next = 0; next < values.size();) {
+    const Value value = values[next++];
+    const Node producer = value.producer();
+    if (!producer && !value.graph().owner()) return value;
     if (producer && inference.role_of(producer) > Role::sizes) add_operands(producer);
   }
   return {};

@@ -32,6 +32,8 @@ TEST_CASE("the advice names the input whose elements are missing") {
   CHECK(shell.run("symshape infer flag").out.c_str() == Contains("see --input-value c=..."));
   shell.write_graph("data", "(float[4] x) => (y) { y = NonZero(x) }");
   CHECK(shell.run("symshape infer data").out.find("see") == std::string::npos);
+  shell.write_graph("sum", "(float[2] x) => (y) { s = ReduceSum(x) k = Cast<to = 7>(s) y = ConstantOfShape(k) }");
+  CHECK(shell.run("symshape infer sum").out.find("see") == std::string::npos);
   shell.check_failure("symshape infer examples/canvas.onnxtxt --input-value sise=1,2", 2, "did you mean 'size'?");
 }
 
@@ -43,6 +45,7 @@ TEST_CASE("trust is suggested only where it helps") {
   };
   CHECK(suggests("(float[n] x, int64[2] s) => (float[n, 1] y) { y = Reshape(x, s) }"));
   CHECK(suggests(R"((float[a, b, "a + b"] x) => (y) { y = Relu(x) })"));
+  CHECK(!suggests("(float[n, 4] x) => (float[4] y) { y = Squeeze(x) }"));
   CHECK(!suggests("(float[n] x, int64[2] s) => (float[unk_1, unk_2] y) { y = Reshape(x, s) }"));
   CHECK(!suggests(R"((float[a, "a + b"] x) => (y) { y = Relu(x) })"));
   CHECK(!suggests("(float[n] x) => (float[n] y) { y = vendor.Op(x) }"));

@@ -25,6 +25,11 @@ bool lacks_few_elements(const Inference& inference, Value value) {
          (elements.empty() || !std::ranges::all_of(elements, &Expr::known));
 }
 
+bool holds_floats(Type type) {
+  using enum DataType;
+  return type.dtype() == float32 || type.dtype() == float64 || type.dtype() == float16 || type.dtype() == bfloat16;
+}
+
 // The nearest small input of the model from which the node's small operands are computed.
 Value small_input_behind(const Inference& inference, Node node) {
   std::vector<Value> values;
@@ -34,6 +39,8 @@ Value small_input_behind(const Inference& inference, Node node) {
     const size_t end = std::min(is_standard(user, {"Loop"}) ? 2 : SIZE_MAX, user.inputs().size());
     for (size_t i = first; i < end && values.size() < most_values_searched; ++i) {
       const Value operand = user.inputs()[i];
+      // Floats that only lead to an operand are data, whose elements inference would mostly not follow.
+      if (user != node && holds_floats(inference.type_of(operand))) continue;
       if (operand && lacks_few_elements(inference, operand) && std::ranges::count(values, operand) == 0)
         values.push_back(operand);
     }
@@ -138,6 +145,7 @@ std::string advice_on_trust(const Job& job, const Inference& inference) {
     if (is_formula && std::ranges::count(inference.assumptions(), assumption.text, &Assumption::text) == 0)
       return concat({"--declared trust assumes ", assumption.text});
   }
+  if (std::ranges::count(inference.diagnostics(), Diagnostic::Kind::declaration, &Diagnostic::kind) > 0) return {};
   if (count_known_parts(job.model(), *trusting) <= count_known_parts(job.model(), inference)) return {};
   const size_t before = ValueCounts(job.model(), inference).exact;
   const size_t after = ValueCounts(job.model(), *trusting).exact;

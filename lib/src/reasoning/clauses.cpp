@@ -40,6 +40,14 @@ bool follows_from_known_clause(const AlgebraState& state, const Vec<Claim>& alte
   return false;
 }
 
+// Each supposition goes through the listed facts, so a search among many would make a large model slow.
+bool is_crowded(const AlgebraState& state) {
+  constexpr size_t most_facts = 12;
+  size_t live = 0;
+  for (const Fact& fact : state.recent_facts()) live += fact.retired ? 0U : 1U;
+  return live > most_facts;
+}
+
 uint64_t mask_of(std::span<const Claim> clause) {
   uint64_t mask = 0;
   for (const Claim& claim : clause) mask |= claim.value ? claim.value->summary.mask : 0;
@@ -124,18 +132,16 @@ void simplify_under_the_others(AlgebraState& state, Vec<Claim>& alternatives) {
   }
 }
 
-// A new clause may rule out an alternative of an earlier one. With `a == b or a == 1` known, `a >= 2 or c == 0` and
-// `a >= 2 or c == 1` leave `a == b`.
-bool probe_known_clauses(AlgebraState& state, uint64_t mask) {
-  const Vec<size_t> places = clauses_about(state, mask);
-  if (places.size() < 2) return true;
-  for (const size_t place : places) {
-    const std::span<const Claim> alternatives = state.facts[place].alternatives;
-    for (const Claim& claim : alternatives) {
-      if (!state.facts[place].retired && state.spend(alternatives.size()) && !is_possible(state, claim) &&
-          !learn(negated(claim)))
-        return false;
-    }
+// A new fact may leave an earlier clause one alternative, which no single step shows. With `t == p + s or s == 1` and
+// `t >= p + s` known, `t < p + 2*s` makes the second imply the first.
+bool prune_known_clauses(AlgebraState& state, std::span<const Claim> news) {
+  if (news.size() == 1 && symbol_of_clause(news)) return true;
+  for (const size_t place : clauses_about(state, mask_of(news))) {
+    const Fact fact = state.facts[place];
+    if (fact.retired || same_items(fact.alternatives, news) || is_crowded(state)) continue;
+    Vec<Claim> alternatives(state.arena, fact.alternatives);
+    prune_alternatives(state, alternatives, true);
+    if (alternatives.size() == 1 && !state.arena.failed() && !learn(alternatives[0])) return false;
   }
   return true;
 }
@@ -143,7 +149,7 @@ bool probe_known_clauses(AlgebraState& state, uint64_t mask) {
 // False if the facts turn out to imply the clause.
 bool shorten_clause(AlgebraState& state, Vec<Claim>& open) {
   if (is_implied(state, open)) return false;
-  if (is_intricate(open)) {
+  if (is_intricate(open) && !is_crowded(state)) {
     for (Claim& claim : open) claim = strongest_conjunct(claim);
     simplify_under_the_others(state, open);
     if (follows_from_known_clause(state, open)) return false;
@@ -174,7 +180,7 @@ bool is_implied(AlgebraState& state, std::span<const Claim> alternatives) {
   const uint64_t mask = mask_of(alternatives);
   bool is_worth_trying = is_intricate(alternatives);
   for (const size_t place : clauses_about(state, mask)) is_worth_trying |= (state.facts[place].mask & ~mask) == 0;
-  if (!is_worth_trying) return false;
+  if (!is_worth_trying || is_crowded(state)) return false;
   const Trial trial(state);
   for (const Claim& claim : alternatives) {
     if (!learn(negated(claim))) return true;
@@ -264,10 +270,10 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   if (is_solved ? excludes_nothing(limits) : !shorten_clause(state, open)) return {};
   const Algebra::Mark before = mark_facts(state);
   Vec<Claim> parts(state.arena);
-  const bool consistent = is_solved ? learn(limits)
-                          : open.size() == 1
-                              ? learn_in_parts(open[0], parts)
-                              : learn_clause(state, open.view()) && probe_known_clauses(state, mask_of(open));
+  const bool consistent =
+      is_solved ? learn(limits)
+                : (open.size() == 1 ? learn_in_parts(open[0], parts) : learn_clause(state, open.view())) &&
+                      prune_known_clauses(state, open);
   const Lesson lesson =
       consistent ? Lesson{Lesson::Kind::learned, keep_clause(state.arena, open), keep_clause(state.arena, parts)}
                  : Lesson();

@@ -27,6 +27,12 @@ bool is_always_equal(Poly a, Poly b) {
   return signs && signs->always(Claim::Kind::zero);
 }
 
+bool is_never_negative(Poly poly) {
+  if (!poly.varies()) return poly && !poly->constant.is_negative();
+  const SignHulls* signs = Witnesses(poly).find(nonnegative(poly), false) ? nullptr : sign_hulls(poly);
+  return signs && signs->always(Claim::Kind::nonnegative);
+}
+
 // What the formula is while each of its cases stays as it is at this value of the symbol.
 Poly regime_at(Poly poly, int64_t point) {
   return fold_halves(map_atoms(poly, [&](const Atom* atom) {
@@ -54,8 +60,8 @@ Poly as_maximum_of_regimes(Poly poly) {
   for (int count = 0; count < most_regimes && point != INT64_MIN; ++count) {
     const std::optional<int64_t> value = value_at(poly, point);
     Poly regime = value ? simplify(regime_at(poly, point)) : Poly();
-    if (regime && !prove_nonnegative(poly - regime)) regime = constant(*poly->state, *value);
-    if (!regime || !prove_nonnegative(poly - regime)) return {};
+    if (regime && !is_never_negative(poly - regime)) regime = constant(*poly->state, *value);
+    if (!regime || !is_never_negative(poly - regime)) return {};
     greatest = greatest ? simplify(make_max(greatest, regime)) : regime;
     const Poly lack = poly - greatest;
     const SignHulls* signs = lack.varies() ? sign_hulls(lack) : nullptr;
@@ -87,27 +93,37 @@ bool is_sum_of_steps(Poly poly) {
   return true;
 }
 
+// Fewer cases count for more than fewer leaves, since a maximum's normal form repeats its first value in the others.
+bool is_plainer(Poly candidate, Poly poly, size_t atom_count) {
+  if (!candidate) return false;
+  Vec<const Atom*> atoms(arena_of(poly));
+  collect_atoms_with_cases(candidate, atoms);
+  const uint32_t weight = poly->summary.weight;
+  return atoms.size() <= atom_count && candidate->summary.weight < (atoms.size() < atom_count ? 3 * weight : weight);
+}
+
 Poly plainer_form(Poly poly) {
   if (is_sum_of_steps(poly)) return {};
   Vec<const Atom*> atoms(arena_of(poly));
   collect_atoms_with_cases(poly, atoms);
-  const bool is_plain = atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0);
+  const bool is_plain =
+      atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0 && case_count(atoms[0]) <= 3);
   if (is_plain || atoms.size() > most_tried_atoms || !poly->state->spend(poly->summary.weight)) return {};
   for (const int64_t sign : {1, -1}) {
     const Poly signed_poly = poly * sign;
     const Poly plainer = signed_poly ? as_maximum_of_regimes(signed_poly) * sign : Poly();
-    if (plainer && plainer->summary.weight < poly->summary.weight) return plainer;
+    if (is_plainer(plainer, poly, atoms.size())) return plainer;
   }
   for (const Atom* atom : atoms) {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Poly plainer = simplify(fold_halves(with_substitution(poly, atom, case_of(atom, i).value)));
-      if (plainer && plainer->summary.weight < poly->summary.weight && is_always_equal(poly, plainer)) return plainer;
+      if (is_plainer(plainer, poly, atoms.size()) && is_always_equal(poly, plainer)) return plainer;
     }
   }
   for (const Atom* atom : atoms) {
     if (atom->kind != AtomKind::step) continue;
     const Poly plainer = chosen_by_step(poly, atom);
-    return plainer && plainer->summary.weight < poly->summary.weight ? plainer : Poly();
+    return is_plainer(plainer, poly, atoms.size()) ? plainer : Poly();
   }
   return {};
 }
@@ -119,7 +135,8 @@ Poly plainer_form(Poly poly) {
 Poly without_idle_cases(Poly poly) {
   if (!has_one_symbol(poly) || !poly->summary.has(Summary::cases)) return poly;
   if (const Poly known = cache_of(poly).shortened) return known;
-  const Poly plainer = plainer_form(poly);
+  const Nesting nesting(*poly->state);
+  const Poly plainer = nesting.too_deep() ? Poly() : plainer_form(poly);
   const Poly result = plainer ? without_idle_cases(plainer) : poly;
   return cache_of(poly).shortened = result;
 }

@@ -47,6 +47,15 @@ TEST_CASE("two clauses together rule out an alternative of a third") {
   CHECK(bench.polished(bench.parse("t")) == "a + b");
 }
 
+TEST_CASE("an equality that every alternative implies reaches the formulas") {
+  Workbench bench;
+  bench.assume("t == p + s or s == 1");
+  bench.assume("t >= p + s");
+  CHECK(bench.polished(bench.parse("t - p")) == "t - p");
+  bench.assume("t < p + 2*s");
+  CHECK(bench.polished(bench.parse("t - p")) == "s");
+}
+
 TEST_CASE("cases that never change a value go") {
   Workbench bench;
   Expr size = bench.symbol("n");

@@ -193,8 +193,7 @@ TEST_CASE("a symbol's name has a limit") {
 }
 
 TEST_CASE("inputs whose names make one identifier get short, distinct symbols") {
-  const Inferred model =
-      graph_of(17, R"(float[?] "a.", float[?] "a/", float[?] "a:")", R"(y = Concat<axis=0>("a.", "a/", "a:"))");
+  const Inferred model = graph_of(17, R"(float[?] "a.", float[?] "a/", float[?] "a:")", R"(y = Sum("a.", "a/", "a:"))");
   CHECK(model.assumptions() == "a__dim0, a__dim0_, a__dim0_2 >= 1");
 }
 

@@ -142,6 +142,14 @@ void split_to_sequence(Context& op) {
   if (!op.usable()) return;
 
   const bool is_list = split.has_rank() && split.rank() > 0;
+  if (is_list && !op.by_specification() && !op.proves(at_least(split.count(), 1))) {
+    op.blame(Reason::undecided, "its list of lengths may be empty, which ONNX Runtime takes for no list");
+    Dims dims = data.dims();
+    dims[axis] = {};
+    const TypeNode* member =
+        op.flag("keepdims") ? op.types().tensor(data.dtype(), dims.view()) : op.types().unranked(data.dtype());
+    return op.output(0).set(sequence_of(op, member, {.length = op.opaque(0, max(size, split.count()))}, none));
+  }
   const Expr each = !split ? op.constant(1) : split.has_rank() && !is_list ? split.scalar() : Expr();
   op.require_at_least(each, 1, "the length of a piece");
   const bool keeps_axis = keeps_split_axis(op, split, each.is(1) ? each : min(each, size));

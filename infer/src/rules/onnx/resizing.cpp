@@ -86,7 +86,7 @@ void center_crop_pad(Context& op) {
   Dims shape = op.input(0).dims();
   op.output(0).set_rank(shape.size());
   const Integers axes = listed_axes(op, shape.size());
-  Dims sizes = op.input(1).count().is(1) ? op.input(1).flat_sizes() : op.input(1).sizes();
+  Dims sizes = op.proves(unequal(op.input(1).count(), 1)) ? op.input(1).sizes() : op.input(1).flat_sizes();
   if (sizes.size() == 1 && !op.by_specification()) sizes = op.repeat(sizes[0], axes.size());
   op.check(sizes.size() == axes.size(), "the shape must have a size for each axis");
   for (int64_t i = 0; i < axes.size(); ++i) shape[axes[i]] = sizes[i];

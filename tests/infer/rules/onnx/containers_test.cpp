@@ -106,6 +106,14 @@ TEST_CASE("ONNX Runtime obeys keepdims with a scalar split") {
   check_only_runtime(17, inputs("3", "int64[1, 2] k = {2, 1}"), nodes, "float[2, 4]", "a scalar or a vector");
 }
 
+TEST_CASE("a list of lengths that may be empty leaves the number of pieces open") {
+  const Inferred model =
+      graph_of(18, "float[n, 3] x, int64[k] lengths",
+               "s = SplitToSequence(x, lengths)  y = ConcatFromSequence<axis=0>(s)", {.allow_empty = true});
+  CHECK(model["s"] == "seq(float[?, 3])");
+  CHECK(!contains(model.requirements(), "1 <= k"));
+}
+
 TEST_CASE("ONNX Runtime reads the first of several positions") {
   const char* nodes = "s = SequenceConstruct(a, b) y = SequenceAt(s, at)";
   check_only_runtime(17, "float[n] a, float[m] b | int64[2] at = {1, 9}", nodes, "float[m]", "must have 1");

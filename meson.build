@@ -54,7 +54,8 @@ module_settings = {
   'gnu_symbol_visibility': 'inlineshidden',
   'implicit_include_directories': false,
   # Instrumenting the headers' functions again for each file is much of a fuzzing build's time.
-  'override_options': ['cpp_std=c++20'] + (get_option('fuzz_engine') == '' ? [] : ['unity=on', 'unity_size=12']),
+  # Meson 1.0 asks for a piece too many where this size divides a module's number of sources.
+  'override_options': ['cpp_std=c++20'] + (get_option('fuzz_engine') == '' ? [] : ['unity=on', 'unity_size=17']),
   'build_by_default': false,
 }
 subdir('lib')

@@ -108,7 +108,7 @@ void detect_bifurcation(Context& op) {
   op.output(1).set_shape_of(op.input(2));
   if (!op.input(3)) return op.output(0).set_shape_of(op.input(1));
   const Expr current = op.input(1).dim(0);
-  op.output(0).set_shape({op.opaque(current + 1, current + op.input(3).dim(0))});
+  op.output(0).set_shape({op.opaque(current + 1, current + max(op.input(3).dim(0), 1))});
 }
 
 void time_warping(Context& op) {

@@ -63,7 +63,8 @@ std::string try_decoder(std::string_view input) {
   const Result<Model> model = Model::load(input, options);
   if (!model) return "";
   const std::string outline = outline_of(*model);
-  const Result<Inference> inference = infer(*model);
+  const Options chosen = input.size() % 4 == 0 ? Options{.semantics = Semantics::specification} : Options();
+  const Result<Inference> inference = infer(*model, chosen);
   if (!inference || !use_results(*model, *inference).ok() || !inference->status().ok()) return "";
   const Result<Bytes> written = inference->to_bytes();
   if (!written) return unexpected("writing", written.status());
@@ -71,7 +72,7 @@ std::string try_decoder(std::string_view input) {
   const Result<Model> second_model = Model::load(written->view(), options);
   if (!second_model) return unexpected("loading what was written", second_model.status());
   if (outline_of(*second_model) != outline) return "writing changed the graph";
-  const Result<Inference> second = infer(*second_model);
+  const Result<Inference> second = infer(*second_model, chosen);
   if (!second) return unexpected("the second inference", second.status());
   const Result<Bytes> rewritten = second->to_bytes();
   if (!rewritten) return unexpected("the second writing", rewritten.status());

@@ -67,7 +67,7 @@ class TypeTable {
     if (type->is_container()) return container(type->kind, with_dims(type->element, change), type->dtype);
     Vec<Expr> dims(arena_, type->dims);
     for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = change(dims[axis], axis);
-    return type->has_rank ? tensor(type->dtype, dims, type->kind) : type;
+    return type->has_rank && !same_items(dims.view(), type->dims) ? tensor(type->dtype, dims, type->kind) : type;
   }
 
   /// What a file's type says, with `convert(dim, axis, in_container)` for each dim.

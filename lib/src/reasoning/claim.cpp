@@ -19,13 +19,6 @@ const Monomial* shared_factors(Poly poly, Test passes) {
   return atoms.empty() ? nullptr : intern_product(*poly->state, atoms.view());
 }
 
-// For m >= 1, m*X and X have the same sign, and so have m*X - 1 and X - 1. So `a*b > a*c` is `b > c`.
-Poly without_positive_factors(Poly poly) {
-  if (!poly->summary.has(Summary::not_periodic) || !(poly->constant.is(0) || poly->constant.is(-1))) return poly;
-  const Monomial* positive = shared_factors(poly, [](const Atom* atom) { return interval_of(atom).low > 0; });
-  return positive ? split(poly, positive).whole + poly->constant : poly;
-}
-
 // A maximum's negative values do not decide its sign, nor do a minimum's other ones. `max(n, 5) >= 9` has the values
 // `n - 9` and -4, so it is `n >= 9`.
 Poly without_idle_values(Poly poly) {
@@ -142,6 +135,13 @@ bool may_divide_by_zero(Poly known) {
     }
   }
   return false;
+}
+
+// For m >= 1, m*X and X have the same sign, and so have m*X - 1 and X - 1. So `a*b > a*c` is `b > c`.
+Poly without_positive_factors(Poly poly) {
+  if (!poly->summary.has(Summary::not_periodic) || !(poly->constant.is(0) || poly->constant.is(-1))) return poly;
+  const Monomial* positive = shared_factors(poly, [](const Atom* atom) { return interval_of(atom).low > 0; });
+  return positive ? split(poly, positive).whole + poly->constant : poly;
 }
 
 Poly reduce_inequality(Poly poly) {

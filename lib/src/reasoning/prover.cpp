@@ -47,7 +47,12 @@ class Prover {
     const bool is_straight = !poly->summary.has(Summary::not_periodic);
     if (nesting.too_deep() || !spend_on(poly) || witnesses_.find(goal, false, is_straight ? 2 : SampleValues::points))
       return false;
-    if (const Poly tight = tighten(poly); tight != poly) return nonnegative(tight);
+    Poly tight = tighten(poly);
+    if (tight == poly && poly == question_) tight = without_positive_factors(poly);
+    if (tight != poly) {
+      if (poly == question_) question_ = tight;
+      return nonnegative(tight);
+    }
     if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly, cheap_walk) : nullptr) {
       if (signs->always(goal.kind) || (hypotheses_.empty() && is_symbol_unrelated(poly)))
         return signs->always(goal.kind);
@@ -184,8 +189,11 @@ class Prover {
     for (size_t i = facts.size(); i-- > 0 && !proven;) {
       const Claim claim = facts[i].claim;
       if (facts[i].retired || claim.kind == Claim::Kind::nonzero) continue;
-      // Bringing cases into a goal that has none takes all the steps, and hardly ever ends in a proof.
-      if (claim.value && claim.value->summary.has(Summary::cases) && !poly->summary.has(Summary::cases)) continue;
+      // Bringing cases or products into a goal that has none takes all the steps, and hardly ever ends in a proof.
+      const auto brings = [&](Summary::Trait trait) {
+        return claim.value->summary.has(trait) && !poly->summary.has(trait);
+      };
+      if (!claim.value || brings(Summary::cases) || brings(Summary::not_periodic)) continue;
       proven = by_subtracting(poly, claim.value, claim.kind == Claim::Kind::zero);
     }
     --facts_used_;

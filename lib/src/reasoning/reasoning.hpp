@@ -155,6 +155,8 @@ const Atom* atom_with_cases(Poly known);
 // Claims (claim.cpp).
 
 Claim negated(Claim claim);
+/// Negative just where this formula is, without the positive factors of all its terms.
+Poly without_positive_factors(Poly poly);
 /// The plainest formula that is negative just where this one is.
 Poly reduce_inequality(Poly poly);
 /// The plainest equivalent claim. It simplifies first.

@@ -49,24 +49,56 @@ Poly regime_at(Poly poly, int64_t point) {
   }));
 }
 
+// A formula without cases that never exceeds this one, and meets it at the last of these points. If there is just one,
+// a plain line through it may do, which turns `min(h//2 + 112, 224)` from 223 on into `min(h, 224)`.
+Poly regime_below(Poly poly, Interval points) {
+  const std::optional<int64_t> value = value_at(poly, points.high);
+  if (!value) return {};
+  const Poly level = constant(*poly->state, *value);
+  const Poly regime = simplify(regime_at(poly, points.high));
+  const bool has_floor = regime && regime->summary.depth > 0;
+  const Poly line = has_floor && points.low == points.high ? level + points.high - only_symbol(poly)->self : Poly();
+  for (const Poly candidate : {line, regime, level}) {
+    const Poly plain = simplify(candidate);
+    if (plain && is_never_negative(poly - plain)) return plain;
+  }
+  return {};
+}
+
 // The formula as the greatest of a few regimes, none of which may exceed it anywhere. Each next one is taken at the
 // last point where the earlier ones fall short. Unknown if there are none such.
 Poly as_maximum_of_regimes(Poly poly) {
   constexpr int most_regimes = 5;
   const Poly symbol = only_symbol(poly)->self;
   const SignHulls* values = sign_hulls(symbol);
-  int64_t point = values ? values->where(Claim::Kind::nonnegative, true).high : INT64_MIN;
+  Interval lacking = values ? values->where(Claim::Kind::nonnegative, true) : SignHulls::nowhere;
   Poly greatest;
-  for (int count = 0; count < most_regimes && point != INT64_MIN; ++count) {
-    const std::optional<int64_t> value = value_at(poly, point);
-    Poly regime = value ? simplify(regime_at(poly, point)) : Poly();
-    if (regime && !is_never_negative(poly - regime)) regime = constant(*poly->state, *value);
-    if (!regime || !is_never_negative(poly - regime)) return {};
+  for (int count = 0; count < most_regimes && lacking.low <= lacking.high; ++count) {
+    const Poly regime = regime_below(poly, lacking);
+    if (!regime) return {};
     greatest = greatest ? simplify(make_max(greatest, regime)) : regime;
     const Poly lack = poly - greatest;
     const SignHulls* signs = lack.varies() ? sign_hulls(lack) : nullptr;
     if (lack.is(0) || (signs && signs->always(Claim::Kind::zero))) return greatest;
-    point = signs ? signs->where(Claim::Kind::zero, false).high : INT64_MIN;
+    lacking = signs ? signs->where(Claim::Kind::zero, false) : SignHulls::nowhere;
+  }
+  return {};
+}
+
+// Fewer cases count for more than fewer leaves, since a maximum's normal form repeats its first value in the others.
+bool is_plainer(Poly candidate, Poly poly, size_t atom_count) {
+  if (!candidate) return false;
+  Vec<const Atom*> atoms(arena_of(poly));
+  collect_atoms_with_cases(candidate, atoms);
+  const uint32_t weight = poly->summary.weight;
+  return atoms.size() <= atom_count && candidate->summary.weight < (atoms.size() < atom_count ? 3 * weight : weight);
+}
+
+Poly as_plainer_extremum(Poly poly, size_t atom_count) {
+  for (const int64_t sign : {1, -1}) {
+    const Poly signed_poly = poly * sign;
+    const Poly plainer = signed_poly ? as_maximum_of_regimes(signed_poly) * sign : Poly();
+    if (is_plainer(plainer, poly, atom_count)) return plainer;
   }
   return {};
 }
@@ -79,7 +111,10 @@ Poly chosen_by_step(Poly poly, const Atom* step) {
     if (!learn(nonnegative(truth == 1 ? step->arguments[0] : -step->arguments[0] - 1))) return {};
     const Poly here = simplify(poly);
     if (!here || mentions(here, step)) return {};
-    sides[truth] = without_idle_cases(here);
+    // Over a part of the range even a lone maximum may have a plainer form.
+    const Poly plainer =
+        has_one_symbol(here) && here->summary.has(Summary::cases) ? as_plainer_extremum(here, 1) : Poly();
+    sides[truth] = plainer ? plainer : without_idle_cases(here);
   }
   const Poly chosen = sides[0] + step->self * (sides[1] - sides[0]);
   return chosen && !may_divide_by_zero(chosen) ? chosen : Poly();
@@ -93,15 +128,6 @@ bool is_sum_of_steps(Poly poly) {
   return true;
 }
 
-// Fewer cases count for more than fewer leaves, since a maximum's normal form repeats its first value in the others.
-bool is_plainer(Poly candidate, Poly poly, size_t atom_count) {
-  if (!candidate) return false;
-  Vec<const Atom*> atoms(arena_of(poly));
-  collect_atoms_with_cases(candidate, atoms);
-  const uint32_t weight = poly->summary.weight;
-  return atoms.size() <= atom_count && candidate->summary.weight < (atoms.size() < atom_count ? 3 * weight : weight);
-}
-
 Poly plainer_form(Poly poly) {
   if (is_sum_of_steps(poly)) return {};
   Vec<const Atom*> atoms(arena_of(poly));
@@ -109,11 +135,7 @@ Poly plainer_form(Poly poly) {
   const bool is_plain =
       atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0 && case_count(atoms[0]) <= 3);
   if (is_plain || atoms.size() > most_tried_atoms || !poly->state->spend(poly->summary.weight)) return {};
-  for (const int64_t sign : {1, -1}) {
-    const Poly signed_poly = poly * sign;
-    const Poly plainer = signed_poly ? as_maximum_of_regimes(signed_poly) * sign : Poly();
-    if (is_plainer(plainer, poly, atoms.size())) return plainer;
-  }
+  if (const Poly plainer = as_plainer_extremum(poly, atoms.size())) return plainer;
   for (const Atom* atom : atoms) {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Poly plainer = simplify(fold_halves(with_substitution(poly, atom, case_of(atom, i).value)));

@@ -49,20 +49,41 @@ class DeadGraphs {
   explicit DeadGraphs(Engine& engine) : engine_(engine), results_(engine.results), model_(engine.model) {}
 
   void try_all() {
-    // A graph comes after the one around it, so it finds the values that it captures from there.
-    for (GraphId graph = 0; graph < model_.graphs.size() && !engine_.stopped(); ++graph) {
-      if (model_.graphs[graph].function != none || results_.may_run(graph)) continue;
-      if (engine_.values.empty() && !show_values()) return;
-      if (!engine_.may_enter(graph)) break;
-      if (const std::optional<std::string_view> error = error_in(graph)) {
-        withhold(graph);
-        warn(graph, *error);
-      }
+    const Vec<Failure> failures = failures_with(Shown::annotations);
+    if (failures.empty() || fails_as_it_is()) return;
+    for (const auto& [graph, error] : failures) {
+      withhold(graph);
+      warn(graph, error);
     }
   }
 
  private:
-  bool show_values() {
+  /// What a dead graph sees of the values around it.
+  enum class Shown : uint8_t { nothing, initializers, annotations };
+  struct Failure {
+    GraphId graph;
+    std::string_view error;
+  };
+
+  Vec<Failure> failures_with(Shown shown) {
+    Vec<Failure> failures(engine_.arena);
+    engine_.values.clear();
+    // A graph comes after the one around it, so it finds the values that it captures from there.
+    for (GraphId graph = 0; graph < model_.graphs.size() && !engine_.stopped(); ++graph) {
+      if (model_.graphs[graph].function != none || results_.may_run(graph)) continue;
+      if ((engine_.values.empty() && !show_values(shown)) || !engine_.may_enter(graph)) break;
+      if (const std::optional<std::string_view> error = error_in(graph)) failures.push_back({graph, *error});
+    }
+    return failures;
+  }
+
+  // If the initializers alone make a dead graph fail, the original does not load either, and has nothing to lose.
+  bool fails_as_it_is() {
+    const size_t count = failures_with(Shown::initializers).size();
+    return count > 0 && count > failures_with(Shown::nothing).size();
+  }
+
+  bool show_values(Shown shown) {
     if (!engine_.values.resize(model_.values.size())) return false;
     for (GraphId graph = 0; graph < model_.graphs.size(); ++graph) {
       if (model_.graphs[graph].function != none || results_.may_run(graph)) continue;
@@ -70,7 +91,8 @@ class DeadGraphs {
         const ValueRecord& value = model_.values[id];
         if (engine_.values[id]) return;
         if (results_.values[id] && results_.may_run(value.graph)) {
-          engine_.values[id] = as_loaded(id);
+          const bool is_shown = shown == Shown::annotations || (shown == Shown::initializers && value.initializer);
+          engine_.values[id] = is_shown ? as_loaded(id) : &unknown_type.plain;
         } else if (!value.initializer) {
           engine_.values[id] = &unknown_type.plain;
         }

@@ -189,6 +189,16 @@ TEST_CASE("sizes that ONNX Runtime runs but does not load are not written") {
   CHECK(written_dim(Inferred(21, graph, {.sizes = same_width}), "a", 1) == "3");
 }
 
+TEST_CASE("a model whose dead subgraph fails on its initializers alone keeps its shapes") {
+  const Inferred model(21,
+                       "(float[n] x) => (y) <int64[5] size = {1, 2, 3, 4, 5}, int64[1] first = {0}, int64 one = {1}> {"
+                       " a = Relu(x)  count = Size(a)  never = Less(count, one)"
+                       " y = If(never) <then_branch = t () => (u) { u = Squeeze(size, first) }, else_branch = e () => "
+                       "(v) { v = Identity(size) }> }");
+  CHECK(model.warnings() == "");
+  CHECK(Inferred(model.written()).model().find_value("a").declared_type().rank() == 1);
+}
+
 TEST_CASE("no shape is written that makes a loader refuse a subgraph that never runs") {
   const auto around = [](const std::string& width, const std::string& nodes) {
     return "(float[n, k] x) => (y) <int64[1] last = {1}, int64[1] five = {5}, int64 one = {1}> {"

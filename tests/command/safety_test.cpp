@@ -96,7 +96,12 @@ TEST_CASE("under any memory limit the results are whole, or the limit is named")
 
 TEST_CASE("what the command holds at once shares one limit") {
   const Shell shell;
-  write_long_model(shell);
+  // Every node gives a new shape, so each inference takes more memory than loading does.
+  std::string nodes;
+  for (int i = 0; i < 2000; ++i)
+    nodes += std::string("v").append(std::to_string(i + 1)) + " = Concat<axis=0>(v0, v" + std::to_string(i) + ")\n";
+  shell.write_graph("long.txt", "(float[n] v0) => (v2000) {" + nodes + "}");
+  REQUIRE(shell.run("symshape infer long.txt -q -o long.onnx").status == 0);
   const auto least_kilobytes = [&](const std::string& arguments) {
     int refused = 0;
     int enough = 16384;

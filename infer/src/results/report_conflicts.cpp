@@ -6,6 +6,7 @@
 #include "results/conclude.hpp"
 #include "results/counterexample.hpp"
 #include "symshape/detail/formula_text.hpp"
+#include "symshape/detail/solved_form.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -244,6 +245,18 @@ class ConflictCauses {
   HashTable<Alike> alike_{engine_.arena};
 };
 
+// What is still missing for the relation to hold: `seq <= 96` for `96*min(1, max(0, seq - 96)) == 0`.
+void print_as_assumption(Text& text, Algebra& algebra, Relation relation) {
+  const Algebra::Mark facts = algebra.mark();
+  const Lesson lesson = algebra.assume(relation);
+  algebra.roll_back(facts);
+  Vec<Clause> parts(algebra.arena());
+  for (const Relation& part : lesson.parts) parts.push_back({&part, 1});
+  Vec<SolvedClause> solved(algebra.arena());
+  solve_clauses(algebra, parts, solved);
+  print_clause(text, algebra, solved.size() == 1 ? solved[0].clause : Clause(&relation, 1));
+}
+
 void warn_of_corner(Engine& engine, const ConflictCauses::Group& group) {
   const ValueRecord& value = engine.model.values[group.first];
   const Relation same = equal(group.mismatch.claimed, group.mismatch.real);
@@ -252,7 +265,7 @@ void warn_of_corner(Engine& engine, const ConflictCauses::Group& group) {
   if (group.count > 1) text << " and " << group.count - 1 << " more";
   text << (group.count > 1 ? " are" : " is") << " declared with " << group.mismatch.claimed
        << ", which is right except at a size of 0 or 1; to rule that out, assume ";
-  print_clause(text, engine.algebra, {&same, 1});
+  print_as_assumption(text, engine.algebra, same);
   engine.ledger.add_warning(Diagnostic::Kind::declaration, value.producer, text);
 }
 

@@ -203,8 +203,11 @@ class ClauseSolver {
     add_line(alternatives.view(), sources_of(merged, Side::residues), true);
   }
 
-  // H//8 == W//8 reads better as H == W.
+  // H//8 == W//8 reads better as H == W, and a remainder is 0 rather than at most 0.
   static Claim polished(Claim claim) {
+    if (claim.kind == Claim::Kind::nonnegative && linear_term(claim.value, AtomKind::floor) &&
+        prove_nonnegative(-claim.value))
+      claim.kind = Claim::Kind::zero;
     Poly best = restore_symbols(claim.value);
     for (const Atom* atom : atoms_of(claim.value)) {
       if (!symbol_behind(atom)) continue;

@@ -189,6 +189,15 @@ TEST_CASE("sizes that ONNX Runtime runs but does not load are not written") {
   CHECK(written_dim(Inferred(21, graph, {.sizes = same_width}), "a", 1) == "3");
 }
 
+TEST_CASE("the assumption that would mend a declaration is given in solved form") {
+  const Inferred model(
+      17,
+      "(float[seq] x) => (y) <int64[1] size = {96}, int64[1] end = {9223372036854775807}, float[seq] tail> {"
+      " table = ConstantOfShape(size)  n = Shape(x)  start = Sub(size, n)  tail = Slice(table, start, end)  y = Add(x, "
+      "tail) }");
+  CHECK(model.warnings().ends_with("assume seq <= 96"));
+}
+
 TEST_CASE("a model whose dead subgraph fails on its initializers alone keeps its shapes") {
   const Inferred model(21,
                        "(float[n] x) => (y) <int64[5] size = {1, 2, 3, 4, 5}, int64[1] first = {0}, int64 one = {1}> {"

@@ -33,6 +33,12 @@ TEST_CASE("an alternative is simplified where the others fail") {
   CHECK(lesson_of({"a == b or a == 1 or b == 1", "max(a, b) == b or b == 1"}) == "nothing");
 }
 
+TEST_CASE("a remainder is required to be 0, not at most 0") {
+  Workbench bench;
+  bench.assume("(n*min(t, 6)) % 6 == 0");
+  CHECK(bench.requirements() == "(n*min(t, 6)) % 6 == 0 #0");
+}
+
 TEST_CASE("a symbol with few values is tried at each") {
   CHECK(lesson_of({"w <= 3", "h*w == 32*(h // 4)"}) == "false");
   CHECK(lesson_of({"w <= 8", "h*w == 32*(h // 4)"}) != "false");

@@ -9,7 +9,20 @@ from pathlib import Path
 # They wrap a compiled graph, so only their declared types say anything.
 OPAQUE = {("com.microsoft", "EPContext"), ("com.microsoft", "Snpe")}
 # What ONNX Runtime added after the release that the schemas are from.
-NEWER_ATTRIBUTES = {("com.microsoft", "GroupQueryAttention"): {"sliding_window_cache": ["int", 0]}}
+NEWER_ATTRIBUTES = {
+    ("com.microsoft", "GroupQueryAttention"): {"sliding_window_cache": ["int", 0]},
+    ("com.microsoft", "LinearAttention"): {"state_window": ["int", 0]},
+    ("com.microsoft", "CausalConvWithState"): {
+        "channels_last": ["int", 0],
+        "dilation": ["int", 1],
+        "state_window": ["int", 0],
+    },
+    # ONNX Runtime reads those of opset 12 at every opset.
+    ("", "Constant"): {
+        "sparse_value": ["sparse_tensor", None],
+        **{f"value_{kind}": [kind, None] for kind in ("int", "ints", "float", "floats", "string", "strings")},
+    },
+}
 
 
 def fewest(schema, side):

@@ -65,12 +65,14 @@ class DeadGraphs {
     std::string_view error;
   };
 
+  bool is_dead(GraphId graph) const { return model_.graphs[graph].function == none && !results_.may_run(graph); }
+
   Vec<Failure> failures_with(Shown shown) {
     Vec<Failure> failures(engine_.arena);
     engine_.values.clear();
     // A graph comes after the one around it, so it finds the values that it captures from there.
     for (GraphId graph = 0; graph < model_.graphs.size() && !engine_.stopped(); ++graph) {
-      if (model_.graphs[graph].function != none || results_.may_run(graph)) continue;
+      if (!is_dead(graph)) continue;
       if ((engine_.values.empty() && !show_values(shown)) || !engine_.may_enter(graph)) break;
       if (const std::optional<std::string_view> error = error_in(graph)) failures.push_back({graph, *error});
     }
@@ -86,7 +88,7 @@ class DeadGraphs {
   bool show_values(Shown shown) {
     if (!engine_.values.resize(model_.values.size())) return false;
     for (GraphId graph = 0; graph < model_.graphs.size(); ++graph) {
-      if (model_.graphs[graph].function != none || results_.may_run(graph)) continue;
+      if (!is_dead(graph)) continue;
       for_each_value(model_, model_.graphs[graph], [&](ValueId id) {
         const ValueRecord& value = model_.values[id];
         if (engine_.values[id]) return;

@@ -12,7 +12,7 @@ Poly floor_of_clamp(Poly dividend, Integer divisor) {
   Vec<Poly> values = extremum_values(dividend, *max0);
   bool has_constant = false;
   for (const Poly value : values) has_constant |= value.is_constant();
-  if (!has_constant && dividend->summary.lowest != dividend->summary.newest) return {};
+  if (!has_constant && !has_one_symbol(dividend)) return {};
   for (Poly& value : values) value = make_floor(value, constant(*dividend->state, divisor));
   return max0->coefficient.is_positive() ? make_max(values.view()) : make_min(values.view());
 }

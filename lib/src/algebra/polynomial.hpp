@@ -119,6 +119,9 @@ Poly map_atoms(Poly poly, Image image) {
 
 /// At the top level only.
 Poly replace_atom(Poly poly, const Atom* atom, Poly value);
+/// Whether the formula varies with exactly one symbol.
+inline bool has_one_symbol(Poly poly) { return poly.varies() && poly->summary.lowest == poly->summary.newest; }
+inline const Atom* only_symbol(Poly poly) { return poly->state->symbols[poly->summary.lowest].atom; }
 /// At any depth.
 bool mentions(Poly poly, const Atom* atom);
 /// The deepest atom at the top level, and of those the last in order. Null for a constant.

@@ -70,9 +70,13 @@ bool is_possible(AlgebraState& state, Claim claim) {
   return learn(claim);
 }
 
+bool is_short_with_several_symbols(std::span<const Claim> clause) {
+  return clause.size() >= 2 && clause.size() <= most_pruned_alternatives && !symbol_of_clause(clause);
+}
+
 // Only a clause with cases in several symbols repays a search: one symbol is solved exactly, and the rest is plain.
 bool is_intricate(std::span<const Claim> clause) {
-  if (clause.size() < 2 || clause.size() > most_pruned_alternatives || symbol_of_clause(clause)) return false;
+  if (!is_short_with_several_symbols(clause)) return false;
   for (const Claim& claim : clause) {
     if (claim.value.varies() && claim.value->summary.has(Summary::cases)) return true;
   }
@@ -159,13 +163,21 @@ bool shorten_clause(AlgebraState& state, Vec<Claim>& open) {
   return true;
 }
 
+// Appends the parts of a clause that has one alternative.
+bool learn_unsolved(AlgebraState& state, std::span<const Claim> open, Vec<Claim>& parts) {
+  const bool consistent = open.size() == 1 ? learn_in_parts(open[0], parts) : learn_clause(state, open);
+  return consistent && prune_known_clauses(state, open);
+}
+
 }  // namespace
 
 bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth) {
   const bool is_whole = depth == most_nested_conjuncts || symbol_of_clause({&claim, 1});
   const Vec<Claim> parts = is_whole ? Vec<Claim>(learned.arena()) : conjuncts_of(claim);
-  if (parts.empty()) learned.push_back(claim);
-  if (parts.empty()) return learn(claim);
+  if (parts.empty()) {
+    learned.push_back(claim);
+    return learn(claim);
+  }
   for (const Claim& part : parts) {
     Vec<Claim> open(learned.arena());
     const Answer answer = add_alternative(open, part);
@@ -175,7 +187,7 @@ bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth) {
 }
 
 bool is_implied(AlgebraState& state, std::span<const Claim> alternatives) {
-  if (alternatives.size() < 2 || alternatives.size() > most_pruned_alternatives || symbol_of_clause(alternatives))
+  if (!is_short_with_several_symbols(alternatives))
     return alternatives.size() > 1 && excludes_nothing(limits_from(alternatives));
   const uint64_t mask = mask_of(alternatives);
   bool is_worth_trying = is_intricate(alternatives);
@@ -266,14 +278,10 @@ Lesson assume_clause(AlgebraState& state, Clause clause) {
   }
   if (follows_from_known_clause(state, open)) return {};
   const SymbolLimits limits = open.size() > 1 ? limits_from(open) : SymbolLimits();
-  const bool is_solved = limits.exact || !limits.stretches.empty();
-  if (is_solved ? excludes_nothing(limits) : !shorten_clause(state, open)) return {};
+  if (limits.says_all() ? excludes_nothing(limits) : !shorten_clause(state, open)) return {};
   const Algebra::Mark before = mark_facts(state);
   Vec<Claim> parts(state.arena);
-  const bool consistent =
-      is_solved ? learn(limits)
-                : (open.size() == 1 ? learn_in_parts(open[0], parts) : learn_clause(state, open.view())) &&
-                      prune_known_clauses(state, open);
+  const bool consistent = limits.says_all() ? learn(limits) : learn_unsolved(state, open, parts);
   const Lesson lesson =
       consistent ? Lesson{Lesson::Kind::learned, keep_clause(state.arena, open), keep_clause(state.arena, parts)}
                  : Lesson();

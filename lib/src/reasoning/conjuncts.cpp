@@ -76,7 +76,7 @@ Vec<Claim> conjuncts_of(Claim claim) {
   Vec<Claim> parts(arena_of(value));
   add_only_case(claim, parts);
   if (parts.empty() && claim.kind == Claim::Kind::nonnegative) add_values_of_minimum(value, parts);
-  if (claim.kind != Claim::Kind::nonzero && value->summary.lowest != value->summary.newest) {
+  if (claim.kind != Claim::Kind::nonzero && !has_one_symbol(value)) {
     if (parts.empty()) add_extreme_terms(value, parts);
     const Poly opposite = claim.kind == Claim::Kind::zero ? -value : Poly();
     if (parts.empty() && opposite) add_extreme_terms(opposite, parts);

@@ -19,18 +19,12 @@ void collect_atoms_with_cases(Poly poly, Vec<const Atom*>& found) {
   }
 }
 
-bool is_always_equal(Poly a, Poly b) {
-  const Poly difference = a - b;
-  if (!difference.varies()) return difference.is(0);
-  if (Witnesses(difference).find({difference, Claim::Kind::zero}, false)) return false;
-  const SignHulls* signs = sign_hulls(difference);
-  return signs && signs->always(Claim::Kind::zero);
-}
-
-bool is_never_negative(Poly poly) {
-  if (!poly.varies()) return poly && !poly->constant.is_negative();
-  const SignHulls* signs = Witnesses(poly).find(nonnegative(poly), false) ? nullptr : sign_hulls(poly);
-  return signs && signs->always(Claim::Kind::nonnegative);
+// By a walk alone, which is exact where a proof may give up.
+bool always_holds(Claim claim) {
+  const Poly value = claim.value;
+  if (!value.varies()) return value && is_satisfied(claim.kind, value->constant.clamped());
+  const SignHulls* signs = Witnesses(value).find(claim, false) ? nullptr : sign_hulls(value);
+  return signs && signs->always(claim.kind);
 }
 
 // What the formula is while each of its cases stays as it is at this value of the symbol.
@@ -60,7 +54,7 @@ Poly regime_below(Poly poly, Interval points) {
   const Poly line = has_floor && points.low == points.high ? level + points.high - only_symbol(poly)->self : Poly();
   for (const Poly candidate : {line, regime, level}) {
     const Poly plain = simplify(candidate);
-    if (plain && is_never_negative(poly - plain)) return plain;
+    if (plain && always_holds(nonnegative(poly - plain))) return plain;
   }
   return {};
 }
@@ -139,7 +133,7 @@ Poly plainer_form(Poly poly) {
   for (const Atom* atom : atoms) {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Poly plainer = simplify(fold_halves(with_substitution(poly, atom, case_of(atom, i).value)));
-      if (is_plainer(plainer, poly, atoms.size()) && is_always_equal(poly, plainer)) return plainer;
+      if (is_plainer(plainer, poly, atoms.size()) && always_holds({poly - plainer, Claim::Kind::zero})) return plainer;
     }
   }
   for (const Atom* atom : atoms) {

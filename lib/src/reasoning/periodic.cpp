@@ -138,7 +138,7 @@ const Residues* make_residues(Arena& arena, std::span<const bool> allowed) {
 }
 
 const Atom* periodic_symbol(Poly poly) {
-  if (!poly.varies() || poly->summary.has(Summary::not_periodic) || poly->summary.lowest != poly->summary.newest) {
+  if (!has_one_symbol(poly) || poly->summary.has(Summary::not_periodic)) {
     return nullptr;
   }
   return poly->state->symbols[poly->summary.lowest].atom;

@@ -9,10 +9,6 @@
 
 namespace symshape::detail::symbolic {
 
-/// Whether the formula varies with exactly one symbol.
-inline bool has_one_symbol(Poly poly) { return poly.varies() && poly->summary.lowest == poly->summary.newest; }
-inline const Atom* only_symbol(Poly poly) { return poly->state->symbols[poly->summary.lowest].atom; }
-
 /// Up to this cost, a walk is quicker than the search for a proof.
 inline constexpr int64_t cheap_walk = 512;
 

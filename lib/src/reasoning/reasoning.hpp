@@ -110,6 +110,9 @@ struct SymbolLimits {
   const Residues* residues = nullptr;
   bool exact = false;                       // else the clause says more than the range and the residues
   std::span<const Stretch> stretches = {};  // if there are any, they say all that the clause and those facts do
+
+  /// Whether nothing of the clause is left over.
+  bool says_all() const { return exact || !stretches.empty(); }
 };
 /// For what one period shows at a glance: a bound, or residues.
 SymbolLimits periodic_limits(std::span<const Claim> clause);

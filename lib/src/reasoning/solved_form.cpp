@@ -112,7 +112,7 @@ class ClauseSolver {
           symbol_of_clause(line.alternatives) == symbol ? limits_from(line.alternatives) : SymbolLimits();
       const Algebra::Mark before = mark_facts(state_);
       const Interval range = symbol->facts.range;
-      const bool is_solved = limits.symbol && (limits.exact || !limits.stretches.empty());
+      const bool is_solved = limits.symbol && limits.says_all();
       if (!is_solved || !learn(limits)) {
         roll_back_facts(state_, before);
         others_[kept++] = line;
@@ -304,7 +304,7 @@ class ClauseSolver {
 bool has_unmerged_limit(const Vec<SolvedLine>& lines) {
   for (const SolvedLine& line : lines) {
     const SymbolLimits limits = line.is_limit ? SymbolLimits() : limits_from(line.alternatives);
-    if (limits.exact || !limits.stretches.empty()) return true;
+    if (limits.says_all()) return true;
   }
   return false;
 }

@@ -10,6 +10,12 @@ namespace {
 // Longer ones seldom repeat, and may hold weights, which are not to be touched.
 constexpr size_t longest_shared_attribute = 192;
 
+constexpr uint32_t value_field_bits = [] {
+  uint32_t bits = 0;
+  for (size_t kind = 1; kind < attribute_kind_count; ++kind) bits |= 1U << attribute_value_fields[kind];
+  return bits;
+}();
+
 AttributeKind attribute_kind_in(uint32_t field) {
   for (size_t kind = 1; kind < attribute_kind_count; ++kind) {
     if (attribute_value_fields[kind] == field) return static_cast<AttributeKind>(kind);
@@ -48,14 +54,16 @@ void ModelDecoder::read_attribute(const Envelope& attribute, const Site& site, A
   namespace field = fields::attribute;
   uint64_t stated = 0;
   uint32_t filled = 0;
-  for (wire::Reader in = read(attribute.payload); in.next();) {
+  std::string_view values;
+  for (wire::Reader in = read(attribute.payload); in.next_inline();) {
     switch (in.key()) {
       case wire::delimited(field::name): record.name = in.payload(); break;
       case wire::delimited(field::ref_attr_name): record.reference = in.payload(); break;
       case wire::varint(field::type): stated = in.number(); break;
       default:
         if (in.key() == wire::key(in.field(), wire::Type::group)) break;
-        if (in.field() != filled && attribute_kind_in(in.field()) != AttributeKind::unknown) filled = in.field();
+        wire::stretch_over(values, in.whole());
+        if (in.field() < 32 && (value_field_bits >> in.field() & 1)) filled = in.field();
     }
   }
   // IR version 1 had no types, so the field that is there tells the kind.
@@ -67,8 +75,8 @@ void ModelDecoder::read_attribute(const Envelope& attribute, const Site& site, A
     case AttributeKind::real:
     case AttributeKind::reals:
     case AttributeKind::integer:
-    case AttributeKind::integers: read_numbers(attribute.payload, record); break;
-    default: read_messages(attribute, site, record);
+    case AttributeKind::integers: read_numbers(values, record); break;
+    default: read_messages(attribute, values, site, record);
   }
 }
 
@@ -87,7 +95,9 @@ void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& recor
   for (wire::Reader in = read(message); in.next();) {
     if (is_single) {
       if (in.key() == wire::key(field, element)) number = in.number();
-    } else if (in.holds(field, element)) {
+    } else if (in.key() == wire::key(field, element)) {
+      add(in.number());
+    } else if (in.key() == wire::delimited(field)) {
       for (wire::Numbers numbers(in.payload(), element, &fault_); numbers.next(number);) add(number);
     }
   }
@@ -99,17 +109,18 @@ void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& recor
   }
 }
 
-void ModelDecoder::read_messages(const Envelope& attribute, const Site& site, AttributeRecord& record) {
+void ModelDecoder::read_messages(const Envelope& attribute, std::string_view values, const Site& site,
+                                 AttributeRecord& record) {
   using enum AttributeKind;
   const uint32_t field = value_field(record.kind);
   envelopes_.clear();
-  for (wire::Reader in = read(attribute.payload); in.next();) {
+  for (wire::Reader in = read(values); in.next();) {
     if (in.key() == wire::delimited(field)) envelopes_.push_back(in.envelope());
   }
   const bool is_single = holds_one_item(record.kind);
   const size_t count = is_single ? 1 : envelopes_.size();
   const auto message = [&](size_t i) {
-    return envelopes_.size() == count ? envelopes_[i].payload : wire::merged_field(attribute.payload, field, arena_);
+    return envelopes_.size() == count ? envelopes_[i].payload : wire::merged_field(values, field, arena_);
   };
 
   size_t i = 0;
@@ -125,7 +136,9 @@ void ModelDecoder::read_messages(const Envelope& attribute, const Site& site, At
       item = queue_graph(is_single ? parts : parts.subspan(i++, 1), site, attribute);
     }
   } else if (record.kind == type || record.kind == types) {
-    for (auto& item : give_items(record, arena_.make_array<const TypeRecord*>(count))) item = intern_type(message(i++));
+    for (auto& item : give_items(record, arena_.make_array<const TypeRecord*>(count))) {
+      if (const StatedType* const stated = intern_type(message(i++))) item = &stated->record;
+    }
   } else {
     std::string_view name;
     for (TensorRecord& item : give_items(record, arena_.make_array<TensorRecord>(count))) {

@@ -44,6 +44,10 @@ class ModelDecoder {
     std::string_view message;
     Handle handle{};
   };
+  struct StatedType {
+    TypeRecord record;
+    bool is_plain = false;  // see wire/type_fields.hpp
+  };
   /// What encloses an attribute. A function's default has only the function.
   struct Site {
     FunctionId function = none;
@@ -64,7 +68,8 @@ class ModelDecoder {
   void read_function(const Envelope& envelope);
   uint64_t hash_of_callee(std::string_view domain, std::string_view name, std::string_view overload) const;
   FunctionId find_function(std::string_view domain, std::string_view name, std::string_view overload) const;
-  OperatorId intern_operator(OperatorRecord op);
+  OperatorId intern_operator(OperatorRecord& op);
+  OperatorId find_or_add_operator(OperatorRecord& op);
   void order_nodes();
   void refuse_recursion();
   Status failure() const;
@@ -78,7 +83,7 @@ class ModelDecoder {
   void read_input(std::string_view name, const TypeRecord* type);
   void read_initializer(std::string_view message, bool sparse);
   void read_node(const Envelope& envelope);
-  void read_declared(const Envelope& entry, std::string_view& name, const TypeRecord*& type);
+  const TypeRecord* read_declared(Declaration& declaration, std::string_view& name);
   void resolve_inputs();
   void resolve_declarations(Declaration::Role role);
   ValueId add_output(std::string_view name);
@@ -88,6 +93,7 @@ class ModelDecoder {
   ValueId define_source(std::string_view name, std::string_view what);
   ValueId define_output(std::string_view name, NodeId producer);
   ValueId find_recent_or_local(std::string_view name) const;
+  ValueId find_declared(std::string_view name, ValueId previous) const;
   ValueId find_in_scope(std::string_view name, NodeId& user) const;
   ValueId resolve(std::string_view name, NodeId user);
 
@@ -102,10 +108,10 @@ class ModelDecoder {
   AttributeId intern_attribute(const Envelope& attribute, const Site& site);
   void read_attribute(const Envelope& attribute, const Site& site, AttributeRecord& record);
   void read_numbers(std::string_view message, AttributeRecord& record);
-  void read_messages(const Envelope& attribute, const Site& site, AttributeRecord& record);
+  void read_messages(const Envelope& attribute, std::string_view values, const Site& site, AttributeRecord& record);
 
   // type.cpp
-  const TypeRecord* intern_type(std::string_view message);
+  const StatedType* intern_type(std::string_view message);
   bool read_type_level(std::string_view& message, TypeRecord& type);
   std::span<const DimRecord> read_shape(std::string_view message);
   TensorRecord read_tensor(std::string_view message, bool sparse, std::string_view& name);
@@ -120,7 +126,8 @@ class ModelDecoder {
   HashTable<FunctionId> functions_{arena_};
   HashTable<OperatorId> operators_{arena_};
   HashTable<Shared<AttributeId>> attributes_{arena_};
-  HashTable<Shared<const TypeRecord*>> types_{arena_};
+  HashTable<Shared<const StatedType*>> types_{arena_};
+  OperatorId recent_operators_[64] = {};    // guesses, by a few letters of the name
   Dependencies node_dependencies_{arena_};  // only the captures, until the nodes prove to be out of order
   bool in_order_ = true;
 

@@ -1,18 +1,15 @@
 // One graph or function body: first what it starts from, then its nodes, then what refers to their outputs.
 #include "decode/decoder.hpp"
 #include "symshape/detail/text.hpp"
-#include "wire/onnx_fields.hpp"
+#include "wire/type_fields.hpp"
 
 namespace symshape::detail {
 namespace {
 
 // Each item with an id takes at least two bytes, so only a model of more than 4 GB can get here.
 constexpr size_t most_ids = size_t{1} << 31;
-
-void stretch_over(std::string_view& stretch, std::string_view field) {
-  const char* const start = stretch.empty() ? field.data() : stretch.data();
-  stretch = {start, static_cast<size_t>(field.data() + field.size() - start)};
-}
+// Of operators, and of attributes.
+constexpr size_t usual_distinct_items = 32;
 
 }  // namespace
 
@@ -53,7 +50,7 @@ void ModelDecoder::read_graph(GraphId id) {
   survey(node_key);
   for (const Survey& part : surveys_) is_body ? read_function_fields(part.others) : read_graph_fields(part.others);
   for (const Survey& part : surveys_) {
-    for (wire::Reader in = read(part.nodes); in.next();) {
+    for (wire::Reader in = read(part.nodes); in.next_inline();) {
       if (in.key() == node_key) read_node(in.envelope());
     }
   }
@@ -88,13 +85,13 @@ void ModelDecoder::survey(uint32_t node_key) {
   surveys_.clear();
   for (const Envelope& part : model_.layouts[graph_].parts) {
     Survey stretches;
-    for (wire::Reader in = read(part.payload); in.next();) {
+    for (wire::Reader in = read(part.payload); in.next_inline();) {
       if (in.key() == node_key) {
         ++nodes;
-        stretch_over(stretches.nodes, in.whole());
+        wire::stretch_over(stretches.nodes, in.whole());
         continue;
       }
-      stretch_over(stretches.others, in.whole());
+      wire::stretch_over(stretches.others, in.whole());
       sources += in.field() == fields::graph::input || in.field() == fields::graph::initializer;
       declarations += in.field() >= fields::graph::input && in.field() <= fields::graph::value_info;
     }
@@ -106,6 +103,14 @@ void ModelDecoder::survey(uint32_t node_key) {
   model_.values.reserve(model_.values.size() + nodes + sources + spare);
   model_.links.reserve(model_.links.size() + 4 * nodes + spare);
   model_.declarations.reserve(model_.declarations.size() + declarations);
+  if (graph_ == main_graph) {
+    const size_t distinct = nodes < usual_distinct_items ? nodes : usual_distinct_items;
+    model_.operators.reserve(distinct);
+    model_.attributes.reserve(distinct);
+    attributes_.reserve(distinct);
+    initializers_.reserve(sources);
+    is_input_.reserve(sources);
+  }
   if (ok()) model_.names.reserve(model_.values.size() + nodes + sources);
 }
 
@@ -123,10 +128,12 @@ void ModelDecoder::read_graph_fields(std::string_view stretch) {
         break;
       case wire::delimited(field::input): {
         std::string_view name;
-        const TypeRecord* type = nullptr;
-        read_declared(in.envelope(), name, type);
+        Declaration declaration{in.envelope(), none, Role::input};
+        const TypeRecord* const type = read_declared(declaration, name);
         read_input(name, type);
-        if (ok()) model_.declarations.push_back({in.envelope(), inputs_.back(), Role::input});
+        if (!ok()) break;
+        declaration.value = inputs_.back();
+        model_.declarations.push_back(declaration);
         break;
       }
       default: break;
@@ -177,7 +184,7 @@ void ModelDecoder::read_node(const Envelope& envelope) {
   node.first_link = next_id(links);
   output_names_.clear();
   node_attributes_.clear();
-  for (wire::Reader in = read(envelope.payload); in.next();) {
+  for (wire::Reader in = read(envelope.payload); in.next_inline();) {
     const std::string_view payload = in.payload();
     switch (in.key()) {
       case wire::delimited(field::input): {
@@ -206,18 +213,28 @@ void ModelDecoder::read_node(const Envelope& envelope) {
   for (const AttributeId attribute : node_attributes_) links.push_back(attribute);
 }
 
-void ModelDecoder::read_declared(const Envelope& entry, std::string_view& name, const TypeRecord*& type) {
+const TypeRecord* ModelDecoder::read_declared(Declaration& declaration, std::string_view& name) {
+  const Envelope& entry = declaration.entry;
   std::string_view message;
   size_t parts = 0;
-  for (wire::Reader in = read(entry.payload); in.next();) {
+  for (wire::Reader in = read(entry.payload); in.next_inline();) {
     if (in.key() == wire::delimited(fields::value_info::name)) name = in.payload();
     if (in.key() == wire::delimited(fields::value_info::type)) {
       message = in.payload();
       ++parts;
     }
   }
-  type = intern_type(parts > 1 ? wire::merged_field(entry.payload, fields::value_info::type, arena_) : message);
-  if (type && type->kind == TypeKind::unknown) type = nullptr;
+  const StatedType* const type =
+      intern_type(parts > 1 ? wire::merged_field(entry.payload, fields::value_info::type, arena_) : message);
+  if (!type || type->record.kind == TypeKind::unknown) return nullptr;
+  // Another field, or a padded length, would make the entry longer.
+  const uint64_t plain_size = wire::delimited_size(fields::graph::value_info, plain_entry_size(name, message));
+  if (type->is_plain && !name.empty() && message.size() <= UINT16_MAX &&
+      message.data() + message.size() == entry.end() &&
+      plain_size == static_cast<uint64_t>(entry.end() - entry.start)) {
+    declaration.plain_type_size = static_cast<uint16_t>(message.size());
+  }
+  return &type->record;
 }
 
 void ModelDecoder::resolve_inputs() {
@@ -232,15 +249,15 @@ void ModelDecoder::resolve_inputs() {
 }
 
 void ModelDecoder::resolve_declarations(Declaration::Role role) {
+  ValueId previous = none;
   for (size_t i = model_.layouts[graph_].declarations.first; i < model_.declarations.size() && ok(); ++i) {
     Declaration& declaration = model_.declarations[i];
     if (declaration.role != role) continue;
     std::string_view name;
-    const TypeRecord* type = nullptr;
-    read_declared(declaration.entry, name, type);
-    NodeId user = none;
-    declaration.value = role == Declaration::Role::output ? add_output(name) : find_in_scope(name, user);
+    const TypeRecord* const type = read_declared(declaration, name);
+    declaration.value = role == Declaration::Role::output ? add_output(name) : find_declared(name, previous);
     if (declaration.value == none) continue;
+    previous = declaration.value;
     // What a subgraph says of a captured value holds only where the subgraph runs.
     ValueRecord& value = model_.values[declaration.value];
     if (value.graph == graph_ && !value.declared) value.declared = type;

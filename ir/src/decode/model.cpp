@@ -1,4 +1,6 @@
 // The model as a whole: imports, functions, operators, and the checks that span graphs.
+#include <iterator>
+
 #include "decode/decode.hpp"
 #include "decode/decoder.hpp"
 #include "symshape/detail/text.hpp"
@@ -189,7 +191,20 @@ FunctionId ModelDecoder::find_function(std::string_view domain, std::string_view
   return found ? *found : none;
 }
 
-OperatorId ModelDecoder::intern_operator(OperatorRecord op) {
+// Most nodes have a standard operator that was seen shortly before, which is quicker to compare than to hash.
+OperatorId ModelDecoder::intern_operator(OperatorRecord& op) {
+  if (op.name.empty() || !op.domain.empty() || !op.overload.empty()) return find_or_add_operator(op);
+  const size_t letters = static_cast<size_t>(op.name.front() * 5 + op.name.back() * 3) + op.name.size() * 11;
+  OperatorId& guess = recent_operators_[letters % std::size(recent_operators_)];
+  if (guess < model_.operators.size()) {
+    const OperatorRecord& other = model_.operators[guess];
+    const bool is_standard = other.opset == default_opset_ && other.domain.empty() && other.overload.empty();
+    if (is_standard && same_text(other.name, op.name)) return guess;
+  }
+  return guess = find_or_add_operator(op);
+}
+
+[[gnu::noinline]] OperatorId ModelDecoder::find_or_add_operator(OperatorRecord& op) {
   op.opset = op.domain.empty() ? default_opset_ : opset_of(op.domain, function_);
   const uint64_t hash = mix(hash_of_callee(op.domain, op.name, op.overload), static_cast<uint64_t>(op.opset));
   const OperatorId* found = operators_.find(hash, [&](OperatorId id) {

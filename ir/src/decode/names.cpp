@@ -39,6 +39,14 @@ ValueId ModelDecoder::find_recent_or_local(std::string_view name) const {
   return model_.find_value(graph_, name);
 }
 
+// Exporters tend to list value_info in the order of the values.
+ValueId ModelDecoder::find_declared(std::string_view name, ValueId previous) const {
+  const ValueId next = previous == none ? first_value_ : previous + 1;
+  if (next >= first_value_ && next < model_.values.size() && same_text(model_.values[next].name, name)) return next;
+  NodeId user = none;
+  return find_in_scope(name, user);
+}
+
 // `user` becomes the node through which the value's own graph uses it.
 ValueId ModelDecoder::find_in_scope(std::string_view name, NodeId& user) const {
   const uint64_t hash = model_.hash(name);

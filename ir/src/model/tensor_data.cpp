@@ -94,7 +94,8 @@ Status read_sparse_bytes(const ModelData& model, const TensorRecord& tensor, Are
   wire::Fault fault;
   std::string_view name;
   const auto part = [&](uint32_t field) {
-    return read_tensor_header(wire::merged_field(tensor.message, field, scratch), false, scratch, fault, name);
+    Vec<int64_t> dims(scratch);
+    return read_tensor_header(wire::merged_field(tensor.message, field, scratch), false, dims, fault, name);
   };
   const TensorRecord values = part(fields::sparse_tensor::values);
   const TensorRecord indices = part(fields::sparse_tensor::indices);

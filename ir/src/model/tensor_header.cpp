@@ -17,9 +17,9 @@ void read_dense_fields(std::string_view message, wire::Fault& fault, TensorRecor
                        std::string_view& name) {
   namespace field = fields::tensor;
   bool is_external = false;
-  for (wire::Reader in(message, &fault); in.next();) {
+  for (wire::Reader in(message, &fault); in.next_inline();) {
     switch (in.key()) {
-      case wire::varint(field::dims):
+      case wire::varint(field::dims): dims.push_back(in.integer()); break;
       case wire::delimited(field::dims): append_dims(in.payload(), fault, dims); break;
       case wire::varint(field::data_type):
         tensor.dtype = static_cast<DataType>(static_cast<int32_t>(in.number()));
@@ -36,10 +36,11 @@ void read_dense_fields(std::string_view message, wire::Fault& fault, TensorRecor
 
 }  // namespace
 
-TensorRecord read_tensor_header(std::string_view message, bool sparse, Arena& arena, wire::Fault& fault,
+TensorRecord read_tensor_header(std::string_view message, bool sparse, Vec<int64_t>& dims, wire::Fault& fault,
                                 std::string_view& name) {
   TensorRecord tensor;
-  Vec<int64_t> dims(arena);
+  Arena& arena = dims.arena();
+  dims.clear();
   if (sparse) {
     read_dense_fields(wire::merged_field(message, fields::sparse_tensor::values, arena), fault, tensor, dims, name);
     dims.clear();

@@ -8,8 +8,9 @@
 
 namespace symshape::detail {
 
-/// Reads all of a TensorProto or SparseTensorProto but its elements.
-TensorRecord read_tensor_header(std::string_view message, bool sparse, Arena& arena, wire::Fault& fault,
+/// Reads all of a TensorProto or SparseTensorProto but its elements. `dims` is room to work in, and the result
+/// lives in its arena.
+TensorRecord read_tensor_header(std::string_view message, bool sparse, Vec<int64_t>& dims, wire::Fault& fault,
                                 std::string_view& name);
 
 }  // namespace symshape::detail

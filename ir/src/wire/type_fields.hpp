@@ -38,6 +38,36 @@ constexpr const TypeFields* variant_with_key(uint32_t key) {
   return nullptr;
 }
 
+// A plain type is a dense tensor's that has an element type, holds nothing but that and its dims, and is written in the
+// fewest bytes. These give the sizes of its messages.
+
+inline uint64_t plain_dim_size(const DimRecord& dim) {
+  if (dim.size >= 0) return wire::varint_field_size(fields::dim::dim_value, static_cast<uint64_t>(dim.size));
+  return dim.name.empty() ? 0 : wire::delimited_size(fields::dim::dim_param, dim.name.size());
+}
+
+struct PlainSizes {
+  uint64_t shape = 0;
+  uint64_t tensor = 0;
+  uint64_t type = 0;  // 0 if the type cannot be plain
+};
+
+inline PlainSizes plain_sizes(const TypeRecord& type) {
+  if (type.kind != TypeKind::tensor || type.dtype <= DataType::unknown) return {};
+  PlainSizes sizes;
+  for (const DimRecord& dim : type.dims) sizes.shape += wire::delimited_size(fields::shape::dim, plain_dim_size(dim));
+  sizes.tensor = wire::varint_field_size(fields::tensor_type::elem_type, static_cast<uint64_t>(type.dtype));
+  if (type.has_rank) sizes.tensor += wire::delimited_size(fields::tensor_type::shape, sizes.shape);
+  sizes.type = wire::delimited_size(fields::type::tensor_type, sizes.tensor);
+  return sizes;
+}
+
+/// Of a ValueInfoProto that holds a name and a type, and nothing else.
+inline uint64_t plain_entry_size(std::string_view name, std::string_view type) {
+  return wire::delimited_size(fields::value_info::name, name.size()) +
+         wire::delimited_size(fields::value_info::type, type.size());
+}
+
 struct TypeVariant {
   const TypeFields* fields = type_fields;
   std::string_view message;

@@ -31,8 +31,10 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
 
 }  // namespace
 
+[[gnu::noinline]] bool Reader::read_field() { return read_short_field() || read_any_field(); }
+
 // With link-time optimisation, flattening turns nanopb's stream into registers.
-[[gnu::flatten]] bool Reader::read_field() {
+[[gnu::flatten, gnu::noinline]] bool Reader::read_any_field() {
   start_ = next_;
   pb_istream_t stream = stream_over({next_, end_});
   uint32_t key = 0;

@@ -1,6 +1,7 @@
 // Iterates over the fields of a protobuf message, without copying or touching their payloads.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -26,10 +27,28 @@ struct Fault {
 class Reader {
  public:
   explicit Reader(std::string_view message, Fault* fault = nullptr)
-      : next_(message.data()), end_(message.data() + message.size()), fault_(fault) {}
+      : Reader(message.data(), message.data() + message.size(), fault) {}
 
   /// Moves to the next field. False at the end, and at a fault. A group, of which ONNX has none, is one field.
   bool next() { return next_ != end_ && read_field(); }
+  /// The same in more code, for the few loops that take most of a model's fields.
+  [[gnu::always_inline]] bool next_inline() {
+#ifdef __OPTIMIZE_SIZE__
+    return next();
+#else
+    if (next_ == end_) return false;
+    if (read_short_field()) return true;
+    // Only the copy has its address taken, so this reader can stay in registers.
+    Reader copy(next_, end_, fault_);
+    const bool is_read = copy.read_any_field();
+    start_ = next_;
+    next_ = copy.next_;
+    payload_ = copy.payload_;
+    number_ = copy.number_;
+    key_ = copy.key_;
+    return is_read;
+#endif
+  }
 
   uint32_t key() const { return key_; }
   uint32_t field() const { return key_ >> 3; }
@@ -48,7 +67,33 @@ class Reader {
   std::string_view whole() const { return {start_, static_cast<size_t>(next_ - start_)}; }
 
  private:
+  Reader(const char* next, const char* end, Fault* fault) : next_(next), end_(end), fault_(fault) {}
+
+  // Takes a sound field whose key, and whose length or number, are a byte each. All others are for nanopb to judge.
+  [[gnu::always_inline]] bool read_short_field() {
+    const ptrdiff_t room = end_ - next_ - 2;
+    if (room < 0) return false;
+    const auto key = static_cast<signed char>(next_[0]);
+    const auto value = static_cast<signed char>(next_[1]);
+    if (key < static_cast<int>(varint(1)) || value < 0) return false;
+    const auto type = static_cast<Type>(key & 7);
+    if (type == Type::delimited && value <= room) {
+      start_ = next_;
+      payload_ = start_ + 2;
+      next_ = payload_ + value;
+    } else if (type == Type::varint) {
+      start_ = next_;
+      payload_ = start_ + 1;
+      next_ = start_ + 2;
+      number_ = static_cast<uint64_t>(value);
+    } else {
+      return false;
+    }
+    key_ = static_cast<uint32_t>(key);
+    return true;
+  }
   bool read_field();
+  bool read_any_field();
   bool read_scalar();
   bool read_group();
   bool stop(bool overruns);
@@ -75,6 +120,12 @@ class Numbers {
   Fault* fault_;
   Type element_;
 };
+
+/// Makes `stretch` reach to the end of a field that follows it, so that a second pass can skip what lies outside.
+inline void stretch_over(std::string_view& stretch, std::string_view field) {
+  const char* const start = stretch.empty() ? field.data() : stretch.data();
+  stretch = {start, static_cast<size_t>(field.data() + field.size() - start)};
+}
 
 /// The payload of a singular message field, or empty. Protobuf merges a field that comes several times, which is to
 /// read its payloads as one: only then are they copied, into the arena.

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <string_view>
 
 namespace symshape::detail::wire {
 
@@ -40,6 +42,13 @@ inline char* put_varint_field(char* out, uint32_t field, uint64_t value) {
 /// The key and the length of a string or a message. The payload is to follow.
 inline char* put_header(char* out, uint32_t field, uint64_t length) {
   return put_varint(put_key(out, field, Type::delimited), length);
+}
+
+/// `payload` is not empty.
+inline char* put_string_field(char* out, uint32_t field, std::string_view payload) {
+  out = put_header(out, field, payload.size());
+  std::memcpy(out, payload.data(), payload.size());
+  return out + payload.size();
 }
 
 /// The low `size` bytes of `bits`, least significant first.

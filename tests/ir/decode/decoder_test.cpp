@@ -150,6 +150,15 @@ TEST_CASE("equal types, operators and short attributes are shared, and subgraphs
   CHECK(result.node(1).attribute("body").graph().owner() == result.node(1));
 }
 
+TEST_CASE("operators stay apart that differ only in their middle, domain or overload") {
+  const Model source =
+      loaded(model(node("Min", {}, {"a"}) + node("Mxn", {}, {"b"}) + node("Min", {}, {"c"}, sized(7, "d")) +
+                   node("Min", {}, {"d"}, sized(8, "o")) + node("Min", {}, {"e"})));
+  std::vector<detail::OperatorId> ids;
+  for (const detail::NodeRecord& record : source.data().nodes) ids.push_back(record.op);
+  CHECK(ids == std::vector<detail::OperatorId>{0, 1, 2, 3, 0});
+}
+
 TEST_CASE("a name means the value of the nearest graph") {
   const std::string inner = node("Add", {"x", "late"}, {"y"}) + output("y") + output("late", tensor_type(7));
   const std::string body = input("x") + node("If", {}, {"y"}, subgraph("branch", inner)) + output("y");

@@ -165,6 +165,9 @@ struct Declaration {
   Envelope entry;
   ValueId value = none;  // none for a value_info that names nothing
   Role role = Role::input;
+  /// If the entry is a name and then a plain type (wire/type_fields.hpp), in the fewest bytes: that type's size. Else
+  /// 0.
+  uint16_t plain_type_size = 0;
 };
 
 /// An entry of the model's own metadata_props.

@@ -14,6 +14,7 @@ class Annotator {
     if (const Status verdict = results_.verdict(); !verdict.ok()) return verdict;
     if (results_.obstacle_to_annotation) return encode(model_, {}, scratch_, destination);
     if (index_of_type_.resize(results_.types.size(), none) && type_of_value_.resize(model_.values.size())) {
+      records_.reserve(results_.types.size());
       for (ValueId id = 0; id < model_.values.size(); ++id) type_of_value_[id] = annotation_of(id);
       if (results_.declarations_are_stale) keep_interfaces();
       // An input with a default may be overridden by another shape, and what it declares is the model's interface.
@@ -82,9 +83,12 @@ class Annotator {
 
   uint32_t index_of(const TypeNode& type) {
     uint32_t& index = index_of_type_[type.id];
-    if (index == none) index = add(record_of(type));
+    if (index == none) index = add_record_of(type);
     return index;
   }
+
+  // Apart, since most values have the type of an earlier one.
+  [[gnu::noinline]] uint32_t add_record_of(const TypeNode& type) { return add(record_of(type)); }
 
   uint32_t add(const TypeRecord& record) {
     return records_.push_back(record) ? static_cast<uint32_t>(records_.size() - 1) : Annotations::keep;
@@ -94,8 +98,11 @@ class Annotator {
     const std::span<DimRecord> dims = scratch_.make_array<DimRecord>(type.dims.size());
     for (size_t axis = 0; axis < dims.size(); ++axis) {
       const Expr dim = type.dims[axis];
-      dims[axis].size = dim.constant().value_or(-1);
-      if (dim.known() && !dim.constant()) dims[axis].name = dim.text();
+      if (const std::optional<int64_t> size = dim.constant()) {
+        dims[axis].size = *size;
+      } else if (dim.known()) {
+        dims[axis].name = dim.text();
+      }
     }
     const TypeRecord* element = type.is_container() ? scratch_.make<TypeRecord>(record_of(*type.element)) : nullptr;
     return {type.kind, type.has_rank, type.dtype, dims, element};

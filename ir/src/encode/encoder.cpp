@@ -1,8 +1,6 @@
 // Visits only the places that may change: declarations, subgraphs, the end of each graph, and metadata.
 #include "symshape/detail/encoder.hpp"
 
-#include <cstring>
-
 #include "encode/splicer.hpp"
 #include "encode/type_encoder.hpp"
 #include "wire/onnx_fields.hpp"
@@ -85,7 +83,7 @@ class ModelEncoder {
       for (; declarations.first < declarations.end; ++declarations.first) {
         const Declaration& declaration = model_.declarations[declarations.first];
         if (declaration.entry.start >= part.end()) break;
-        put_nodes_before(declaration.entry.start, subgraphs);
+        if (subgraphs.first < subgraphs.end) put_nodes_before(declaration.entry.start, subgraphs);
         put_declaration(declaration, type_for(declaration, id, outputs));
         if (declaration.value != none && model_.values[declaration.value].graph == id)
           is_declared_[declaration.value] = true;
@@ -132,6 +130,17 @@ class ModelEncoder {
   void put_declaration(const Declaration& declaration, uint32_t index) {
     if (index == Annotations::keep) return;
     const Envelope& entry = declaration.entry;
+    // A plain entry has nothing to carry over to a whole type.
+    const std::string_view whole = declaration.plain_type_size ? types_.fresh(index) : "";
+    if (whole.empty() || declaration.value == none) return merge_into(declaration, index);
+    if (same_text(whole, {entry.end() - declaration.plain_type_size, entry.end()})) return;
+    out_.drop({entry.start, entry.end()});
+    const auto list = static_cast<uint32_t>(*entry.start >> 3);  // its key is one byte
+    add_entry(list, model_.values[declaration.value].name, whole);
+  }
+
+  [[gnu::noinline]] void merge_into(const Declaration& declaration, uint32_t index) {
+    const Envelope& entry = declaration.entry;
     std::string_view old;
     size_t old_parts = 0;
     bool says_more = false;
@@ -174,23 +183,21 @@ class ModelEncoder {
       const ValueRecord& value = model_.values[id];
       if (value.producer == none || is_declared_[id]) continue;
       const std::string_view type = types_.fresh(type_of(id));
-      if (!type.empty()) add_entry(value.name, type);
+      if (!type.empty()) add_entry(fields::graph::value_info, value.name, type);
     }
   }
 
-  void add_entry(std::string_view name, std::string_view type) {
+  void add_entry(uint32_t list, std::string_view name, std::string_view type) {
     namespace field = fields::value_info;
-    const uint64_t length =
-        wire::delimited_size(field::name, name.size()) + wire::delimited_size(field::type, type.size());
-    const uint64_t size = wire::delimited_size(fields::graph::value_info, length);
+    const uint64_t length = plain_entry_size(name, type);
+    const uint64_t size = wire::delimited_size(list, length);
     if (out_.measuring()) return out_.count(size);
     if (char* at = out_.claim(size)) {
-      at = wire::put_header(wire::put_header(at, fields::graph::value_info, length), field::name, name.size());
-      std::memcpy(at, name.data(), name.size());
-      std::memcpy(wire::put_header(at + name.size(), field::type, type.size()), type.data(), type.size());
+      at = wire::put_string_field(wire::put_header(at, list, length), field::name, name);
+      wire::put_string_field(at, field::type, type);
       return;
     }
-    out_.insert_header(fields::graph::value_info, length);
+    out_.insert_header(list, length);
     out_.insert_header(field::name, name.size());
     out_.insert(name);
     out_.insert_header(field::type, type.size());

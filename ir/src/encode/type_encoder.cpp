@@ -24,8 +24,30 @@ std::string_view TypeEncoder::replacing(uint32_t index, std::string_view old) {
 // ONNX Runtime refuses a model in which a type lacks its element type, so such a type replaces only another such.
 std::string_view TypeEncoder::build(uint32_t index, std::string_view old) {
   const TypeRecord* const type = index < types_.size() ? &types_[index] : nullptr;
+  if (type && old.empty() && type->dims.size() <= model_.limits.rank) {
+    if (const PlainSizes sizes = plain_sizes(*type); sizes.type) return build_plain(*type, sizes);
+  }
   if (!attempt(type, old) && !attempt(nullptr, old)) attempt(type, old);
   return arena_.copy(std::string_view(out_.data(), out_.size()));
+}
+
+std::string_view TypeEncoder::build_plain(const TypeRecord& type, const PlainSizes& sizes) {
+  char* const start =
+      static_cast<char*>(arena_.allocate(sizes.type < SIZE_MAX ? static_cast<size_t>(sizes.type) : SIZE_MAX));
+  if (!start) return "";
+  char* at = wire::put_header(start, fields::type::tensor_type, sizes.tensor);
+  at = wire::put_varint_field(at, fields::tensor_type::elem_type, static_cast<uint64_t>(type.dtype));
+  if (!type.has_rank) return {start, at};
+  at = wire::put_header(at, fields::tensor_type::shape, sizes.shape);
+  for (const DimRecord& dim : type.dims) {
+    at = wire::put_header(at, fields::shape::dim, plain_dim_size(dim));
+    if (dim.size >= 0) {
+      at = wire::put_varint_field(at, fields::dim::dim_value, static_cast<uint64_t>(dim.size));
+    } else if (!dim.name.empty()) {
+      at = wire::put_string_field(at, fields::dim::dim_param, dim.name);
+    }
+  }
+  return {start, at};
 }
 
 // Replaces the contents of out_. False if they lack an element type.

@@ -34,6 +34,7 @@ class TypeEncoder {
   };
 
   std::string_view build(uint32_t index, std::string_view old);
+  std::string_view build_plain(const TypeRecord& type, const PlainSizes& sizes);
   bool attempt(const TypeRecord* type, std::string_view old);
   void put_type(const TypeRecord* type, std::string_view old, uint32_t depth);
   void put_variant(const TypeRecord& type, const TypeVariant& old, uint32_t depth);

@@ -89,6 +89,32 @@ TEST_CASE("an entry keeps all that is not its type") {
         model(input("x", sequence_type(matrix_type()) + sized(6, "IMAGE"), notes)));
 }
 
+TEST_CASE("one extra field stays, wherever in an entry it is") {
+  enum Place { in_dim, in_shape, in_tensor, in_type, in_entry, nowhere };
+  for (const Place place : {in_dim, in_shape, in_tensor, in_type, in_entry, nowhere}) {
+    CAPTURE(place);
+    const auto extra = [&](Place here) { return here == place ? number(15, 0) : ""; };
+    const auto declaring = [&](int dtype, std::string_view rows, int64_t columns) {
+      const std::string shape = dim(rows) + dim(columns, extra(in_dim)) + extra(in_shape);
+      const std::string type = sized(1, number(1, dtype) + sized(2, shape) + extra(in_tensor)) + extra(in_type);
+      return model(node("Op", {"x"}, {"a", "y"}) + input("x", type, extra(in_entry)) +
+                   output("y", type, extra(in_entry)) + value_info("a", type, extra(in_entry)));
+    };
+    const TypeOfName all{{"x", matrix}, {"a", matrix}, {"y", matrix}};
+    CHECK(annotated(declaring(1, "m", 4), all) == declaring(1, "n", 4));
+    CHECK(annotated(declaring(7, std::string(200, 'm'), 300), all) == declaring(1, "n", 4));
+  }
+}
+
+TEST_CASE("an entry keeps the order of its fields, and a padded length") {
+  const auto type_first = [](const std::string& type) { return model(sized(11, sized(2, type) + sized(1, "x"))); };
+  const auto padded = [](const std::string& type) {
+    return model(sized(11, std::string("\x0a\x81\x00x", 4) + sized(2, type)));
+  };
+  CHECK(annotated(type_first(tensor_type(7)), {{"x", matrix}}) == type_first(matrix_type()));
+  CHECK(annotated(padded(tensor_type(7)), {{"x", matrix}}) == padded(matrix_type()));
+}
+
 TEST_CASE("a type in several parts is replaced whole") {
   CHECK(annotated(model(input("x", tensor_type(7, dim(1)), sized(2, tensor_type(7, dim(2))))), {{"x", matrix}}) ==
         model(input("x", matrix_type())));

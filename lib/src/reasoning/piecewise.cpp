@@ -8,6 +8,7 @@ namespace {
 
 constexpr int64_t most_piecewise_cost = 1 << 16;
 constexpr size_t most_lines = 4096;
+constexpr size_t most_kept_lines = 256;  // from one remainder to the next
 constexpr int64_t most_stairs = 256;
 // A symbol's low end is above this, so that the arithmetic on k cannot overflow.
 constexpr int64_t lowest_walked = -(int64_t{1} << 62);
@@ -54,6 +55,14 @@ Cadence cadence_of(Poly poly) {
     for (const Atom* atom : term.monomial->atoms) cadence = joined(cadence, cadence_of(atom), factor);
   }
   return cadence;
+}
+
+bool is_linear_floor(const Atom* atom) {
+  if (!atom->is_floor_by_constant() || !atom->divisor().is_small()) return false;
+  const Poly dividend = atom->arguments[0];
+  if (dividend->summary.depth != 0 || dividend->terms.size() != 1 || !dividend->constant.is_small()) return false;
+  const Term& term = dividend->terms[0];
+  return term.linear_atom() && term.coefficient.is_small() && term.coefficient.is_positive();
 }
 
 int64_t ceiling_of(int64_t a, int64_t b) { return -floor_quotient(-a, b); }
@@ -176,10 +185,10 @@ void PiecewiseWalk::emit_quotient(Line a, Line b) {
   }
 }
 
-PiecewiseWalk::Function PiecewiseWalk::line(int64_t slope, int64_t intercept) {
+PiecewiseWalk::Function PiecewiseWalk::line(int64_t slope, int64_t intercept, int64_t last_remainder) {
   const size_t first = lines_.size();
   has_failed_ |= !lines_.push_back({k_.high, slope, intercept});
-  return {first, lines_.size()};
+  return {first, lines_.size(), last_remainder};
 }
 
 // `on_lines` gets two lines that end together, and emits the result up to there. Where they cover one point, both are
@@ -200,7 +209,7 @@ PiecewiseWalk::Function PiecewiseWalk::combine(Function a, Function b, Combine o
     }
     on_lines(both[0], both[1]);
   }
-  return {open_, lines_.size()};
+  return {open_, lines_.size(), std::min(a.last_remainder, b.last_remainder)};
 }
 
 PiecewiseWalk::Function PiecewiseWalk::evaluate(Poly poly) {
@@ -218,10 +227,18 @@ PiecewiseWalk::Function PiecewiseWalk::evaluate(Poly poly) {
       });
     }
     const int64_t scale = term.coefficient.clamped();
-    total = combine(total, factors, [&](Line a, Line b) {
-      emit({a.last, sum(a.slope, product(b.slope, scale)), sum(a.intercept, product(b.intercept, scale)),
-            sum(a.curve, product(b.curve, scale))});
-    });
+    const auto plus_term = [&](Line a, Line b) {
+      return Line{a.last, sum(a.slope, product(b.slope, scale)), sum(a.intercept, product(b.intercept, scale)),
+                  sum(a.curve, product(b.curve, scale))};
+    };
+    if (has_failed_) return {};
+    if (factors.end - factors.first > 1) {
+      total = combine(total, factors, [&](Line a, Line b) { emit(plus_term(a, b)); });
+      continue;
+    }
+    // Nothing else refers to the total's lines, and a single line adds no break to them.
+    for (size_t i = total.first; i < total.end; ++i) lines_[i] = plus_term(lines_[i], lines_[factors.first]);
+    total.last_remainder = std::min(total.last_remainder, factors.last_remainder);
   }
   return total;
 }
@@ -232,17 +249,34 @@ PiecewiseWalk::Function PiecewiseWalk::evaluate_straight(Poly poly) {
   return function;
 }
 
-PiecewiseWalk::Function PiecewiseWalk::evaluate(const Atom* atom) {
-  for (const Memo& memo : memos_) {
-    if (memo.atom == atom) return memo.function;
+template <typename Compute>
+PiecewiseWalk::Function PiecewiseWalk::remembered(const void* subject, Compute compute) {
+  size_t place = 0;
+  while (place < memos_.size() && memos_[place].subject != subject) ++place;
+  if (place == memos_.size()) has_failed_ |= !memos_.push_back({subject, {0, 0, -1}});
+  if (has_failed_) return {};
+  if (memos_[place].function.last_remainder < remainder_) {
+    const Function function = compute();
+    memos_[place].function = function;
   }
-  const Function function = has_failed_ ? Function() : evaluate_afresh(atom);
-  memos_.push_back({atom, function});
-  return function;
+  return memos_[place].function;
+}
+
+PiecewiseWalk::Function PiecewiseWalk::evaluate(const Atom* atom) {
+  return remembered(atom, [&] { return evaluate_afresh(atom); });
+}
+
+// The dividend is a*x + b with a > 0, and the divisor divides a*period.
+PiecewiseWalk::Function PiecewiseWalk::evaluate_linear_floor(Poly dividend, int64_t divisor) {
+  const int64_t rise = dividend->terms[0].coefficient.clamped();
+  const int64_t start = sum(product(rise, remainder_), dividend->constant.clamped());
+  const int64_t room = std::min((divisor - 1 - residue_of(start, divisor)) / rise, period_);
+  return line(product(rise, period_) / divisor, floor_quotient(start, divisor), remainder_ + room);
 }
 
 PiecewiseWalk::Function PiecewiseWalk::evaluate_afresh(const Atom* atom) {
-  if (atom->is_symbol()) return line(period_, remainder_);
+  if (atom->is_symbol()) return line(period_, remainder_, remainder_);
+  if (is_linear_floor(atom)) return evaluate_linear_floor(atom->arguments[0], atom->divisor().clamped());
   if (atom->kind == AtomKind::floor) {
     const Function dividend = evaluate_straight(atom->arguments[0]);
     return combine(dividend, evaluate_straight(atom->arguments[1]), [&](Line a, Line b) { emit_quotient(a, b); });
@@ -258,21 +292,26 @@ PiecewiseWalk::Function PiecewiseWalk::evaluate_afresh(const Atom* atom) {
 }
 
 void PiecewiseWalk::add_allowed(int64_t first_k, int64_t last_k, int sign, Vec<Run>& runs) const {
-  const Stretch whole{range_.low, range_.high, nullptr};
-  for (const Stretch& stretch : symbol_->facts.stretches.empty() ? std::span(&whole, 1) : symbol_->facts.stretches) {
-    if (stretch.residues && !stretch.residues->allows(remainder_)) continue;
-    const int64_t first = std::max(first_k, ceiling_of(stretch.low - remainder_, period_));
-    const int64_t last = std::min(last_k, floor_quotient(stretch.high - remainder_, period_));
+  const auto add = [&](int64_t first, int64_t last) {
     if (first <= last) runs.push_back({first * period_ + remainder_, last * period_ + remainder_, sign});
+  };
+  if (symbol_->facts.stretches.empty()) return add(first_k, last_k);
+  for (const Stretch& stretch : symbol_->facts.stretches) {
+    if (stretch.residues && !stretch.residues->allows(remainder_)) continue;
+    add(std::max(first_k, ceiling_of(stretch.low - remainder_, period_)),
+        std::min(last_k, floor_quotient(stretch.high - remainder_, period_)));
   }
 }
 
 bool PiecewiseWalk::turn_to(int64_t remainder) {
   if (symbol_->facts.residues && !symbol_->facts.residues->allows(remainder)) return false;
   remainder_ = remainder;
-  k_ = {ceiling_of(range_.low - remainder, period_), floor_quotient(range_.high - remainder, period_)};
-  lines_.clear();
-  memos_.clear();
+  const Interval k{ceiling_of(range_.low - remainder, period_), floor_quotient(range_.high - remainder, period_)};
+  if (k.low != k_.low || k.high != k_.high || lines_.size() > most_kept_lines) {
+    lines_.clear();
+    memos_.clear();
+  }
+  k_ = k;
   return k_.low <= k_.high;
 }
 
@@ -299,8 +338,10 @@ Interval PiecewiseWalk::range_of(Poly poly) {
 
 bool PiecewiseWalk::add_runs(Poly poly, int64_t remainder, Vec<Run>& runs) {
   if (!turn_to(remainder)) return true;
-  const Function values = evaluate(poly);
-  const Function signs = combine(values, values, [&](Line a, Line) { emit_signs(a); });
+  const Function signs = remembered(poly.node(), [&] {
+    const Function values = evaluate(poly);
+    return combine(values, values, [&](Line a, Line) { emit_signs(a); });
+  });
   if (has_failed_) return false;
   int64_t first_k = k_.low;
   for (size_t i = signs.first; i < signs.end; ++i) {

@@ -3,6 +3,7 @@
 // Take a period p that every floor's divisor divides, and write the symbol as p*k + r. For each remainder r the floors
 // are then linear in k, and each maximum or step cuts the line in two. `max(h//2, 1)` at h == 2*k + 1 is 1 up to k ==
 // 0, and k from there on. So any question about one symbol is a few linear ones, however many cases the formula has.
+// Neighbouring remainders mostly share their lines: with p == 64, `(h + 43)//64` is k up to r == 20, and then k + 1.
 #pragma once
 
 #include "reasoning/reasoning.hpp"
@@ -32,8 +33,8 @@ class PiecewiseWalk {
   /// Charges the walk to the allowance that all questions share. False if it is not to be made.
   bool start();
 
-  /// Appends, in rising order, the runs that cover the allowed values with this remainder. False if the formula is not
-  /// made of lines there, as `n*n//2` is not, or if a number overflows.
+  /// Appends, in rising order, the runs that cover the allowed values with this remainder, which is no less than the
+  /// last one. False if the formula is not made of lines there, as `n*n//2` is not, or if a number overflows.
   bool add_runs(Poly poly, int64_t remainder, Vec<Run>& runs);
   /// The least and the greatest value. Without ends where add_runs() would fail.
   Interval range_of(Poly poly);
@@ -50,9 +51,10 @@ class PiecewiseWalk {
   struct Function {
     size_t first = 0;
     size_t end = 0;
+    int64_t last_remainder = INT64_MAX;  // that has the same lines
   };
   struct Memo {
-    const Atom* atom;
+    const void* subject;  // an atom for its values, or a formula for its signs
     Function function;
   };
 
@@ -62,7 +64,10 @@ class PiecewiseWalk {
   Function evaluate_straight(Poly poly);
   Function evaluate(const Atom* atom);
   Function evaluate_afresh(const Atom* atom);
-  Function line(int64_t slope, int64_t intercept);
+  Function evaluate_linear_floor(Poly dividend, int64_t divisor);
+  template <typename Compute>
+  Function remembered(const void* subject, Compute compute);
+  Function line(int64_t slope, int64_t intercept, int64_t last_remainder = INT64_MAX);
   template <typename Combine>
   Function combine(Function a, Function b, Combine on_lines);
   void emit(Line line);

@@ -107,7 +107,7 @@ class DeclarationJudge {
   Mismatch::Kind difference(Expr claimed, Expr real, GraphId graph) {
     using enum Mismatch::Kind;
     if (claimed == real || !claimed.known()) return nothing;
-    const uint64_t hash = mix(hash_of(claimed, real), graph);
+    const uint64_t hash = mix(mix(graph, claimed.node()), real.node());
     const DimVerdict* known = dim_verdicts_.find(hash, [&](const DimVerdict& other) {
       return other.claimed == claimed && other.real == real && other.graph == graph;
     });

@@ -32,6 +32,14 @@ struct Undo {
   uint32_t version = 0;  // of the facts after the change
 };
 
+/// Which sample points meet the facts about some symbols, a bit for each. The next question is often about the same.
+struct CheckedPoints {
+  uint32_t version = 0;
+  uint64_t reach = 0;
+  uint32_t checked = 0;
+  uint32_t failed = 0;
+};
+
 /// The first three consult no fact.
 enum class Operation : uint8_t { add, subtract, multiply, floor, maximum, minimum, zero, nonzero, nonnegative, select };
 
@@ -95,6 +103,7 @@ class AlgebraState {
   Vec<symbolic::Undo> trail{arena};
   uint32_t version = first_version;
   uint32_t last_version = first_version;
+  symbolic::CheckedPoints checked_points;
 };
 
 namespace symbolic {

@@ -258,7 +258,7 @@ void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool thro
   if (alternatives.size() > most_pruned_alternatives) return;
   for (size_t i = alternatives.size(); i-- > 0 && alternatives.size() > 1;) {
     const Trial trial(state);
-    Learner learner(state);
+    Learner learner(state, !is_crowded(state));
     bool is_idle = !learner.learn(alternatives[i]) || (through_clauses && !learner.revisit_clauses());
     for (size_t j = 0; j < alternatives.size() && !is_idle; ++j) is_idle = j != i && confirm(alternatives[j]);
     if (is_idle) alternatives.erase(i);

@@ -133,6 +133,7 @@ bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residue
 // A listed fact is matched by its terms, so it is of no use in an outdated form. After `h == 60`, `h + w <= 100` is
 // retired, and learning it again gives `w <= 40`.
 bool Learner::restate_facts(const Atom* symbol) {
+  if (!restates_) return true;
   Vec<Claim> claims(state_.arena);
   for (size_t i = state_.first_recent_fact(); i < state_.facts.size(); ++i) {
     const Fact fact = state_.facts[i];

@@ -8,7 +8,8 @@ namespace symshape::detail::symbolic {
 /// sound. Every method that returns bool returns false on a contradiction.
 class Learner {
  public:
-  explicit Learner(AlgebraState& state) : state_(state) {}
+  /// Without `restates`, the listed facts keep their form when a symbol gets a value.
+  explicit Learner(AlgebraState& state, bool restates = true) : state_(state), restates_(restates) {}
 
   bool learn(Claim claim);
   /// The alternatives are reduced and undecided.
@@ -42,6 +43,7 @@ class Learner {
   bool revisit_clause(size_t index);
 
   AlgebraState& state_;
+  bool restates_;
   uint32_t steps_ = 64;
   uint64_t touched_ = 0;  // the mask of the symbols with new facts
 };

@@ -86,8 +86,8 @@ class Witnesses {
 
   AlgebraState* state_;
   uint64_t symbols_;
+  uint64_t reach_ = 0;  // those symbols, and the others in their facts; 0 until it is needed
   uint32_t candidates_ = (1U << SampleValues::points) - 1;
-  uint32_t checked_ = 0;  // against the facts
 };
 
 // Formulas in one symbol that repeat, but for a constant rise (periodic.cpp).

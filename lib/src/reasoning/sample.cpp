@@ -11,8 +11,9 @@ constexpr int64_t no_sample = INT64_MIN;
 
 class Sampler {
  public:
-  /// With a negative `point`, every symbol is `fixed`.
-  Sampler(int point, int64_t fixed) : point_(point), fixed_(fixed) {}
+  explicit Sampler(int point) : point_(point) {}
+  /// One symbol has this value instead. It is the newest in every formula that is asked for.
+  Sampler(int point, SymbolId symbol, int64_t value) : point_(point), fixed_symbol_(symbol), fixed_(value) {}
 
   int64_t value(Poly poly) const {
     if (!poly || !poly->constant.is_small()) return no_sample;
@@ -36,7 +37,7 @@ class Sampler {
 
  private:
   int64_t value(const Atom* atom) const {
-    if (point_ < 0) return value_afresh(atom);
+    if (atom->summary.newest == fixed_symbol_) return atom->is_symbol() ? fixed_ : value_afresh(atom);
     AlgebraState& state = *atom->self->state;
     if (!atom->samples) atom->samples = state.arena.make<SampleValues>();
     if (!atom->samples) return no_sample;
@@ -46,13 +47,13 @@ class Sampler {
       const Nesting nesting(state);
       samples.known |= 1U << point_;
       samples.at[point_] = no_sample;  // ends a cycle through replacements and bounds
-      if (!nesting.too_deep()) samples.at[point_] = value_afresh(atom);
+      if (!nesting.too_deep()) samples.at[point_] = Sampler(point_).value_afresh(atom);
     }
     return samples.at[point_];
   }
 
   int64_t value_afresh(const Atom* atom) const {
-    if (atom->is_symbol()) return point_ < 0 ? fixed_ : chosen_value(atom);
+    if (atom->is_symbol()) return chosen_value(atom);
     int64_t result = value(atom->arguments[0]);
     if (result == no_sample) return no_sample;
     if (atom->kind == AtomKind::step) return result >= 0 ? 1 : 0;
@@ -65,11 +66,40 @@ class Sampler {
     return result > 0 ? result : 0;
   }
 
-  // The first point has every symbol at its least. The others come in pairs, in which the symbols' order is reversed.
+  // Each listed polynomial may move its newest symbol. Few points would meet `total <= past + seq` and its like by
+  // chance.
   int64_t chosen_value(const Atom* symbol) const {
     if (symbol->facts.replacement) return value(symbol->facts.replacement);
     const Interval range = range_here(symbol);
-    if (range.low > range.high) return no_sample;
+    int64_t result = range.low > range.high ? no_sample : scattered_value(symbol, range);
+    for (const Fact& fact : symbol->self->state->recent_facts()) {
+      if (fact.retired || !fact.claim.value || result == no_sample) continue;
+      if (fact.claim.value->summary.newest != symbol->id() || fact.claim.value->summary.depth > 0) continue;
+      const int64_t moved = moved_to_meet(fact.claim, symbol->id(), result);
+      const AtomFacts& own = symbol->facts;
+      if (moved >= range.low && moved <= range.high && own.stretches.empty() &&
+          (!own.residues || own.residues->allows(moved)))
+        result = moved;
+    }
+    return result;
+  }
+
+  // The nearest value that meets the claim, if that is linear in the symbol. Otherwise it is only a guess.
+  int64_t moved_to_meet(Claim claim, SymbolId symbol, int64_t start) const {
+    const int64_t here = Sampler(point_, symbol, start).value(claim.value);
+    if (here == no_sample || is_satisfied(claim.kind, here) || start == INT64_MAX) return start;
+    if (claim.kind == Claim::Kind::nonzero) return start + 1;
+    const int64_t next = Sampler(point_, symbol, start + 1).value(claim.value);
+    int64_t slope = 0;
+    if (next == no_sample || __builtin_sub_overflow(next, here, &slope) || slope == 0 || slope == INT64_MIN)
+      return start;
+    const int64_t step = slope > 0 ? -floor_quotient(here, slope) : floor_quotient(here, -slope);
+    int64_t moved = 0;
+    return __builtin_add_overflow(start, step, &moved) ? start : moved;
+  }
+
+  // The first point has every symbol at its least. The others come in pairs, in which the symbols' order is reversed.
+  int64_t scattered_value(const Atom* symbol, Interval range) const {
     if (point_ == 0 && range.low != INT64_MIN) return next_in_stretches(symbol->facts.stretches, range.low);
     constexpr uint64_t spreads[] = {0x3FFF, 0xF, 0x3, 0xFF, 0x1F, 0x7};
     const int pair = (point_ + 11) / 2 % 6;
@@ -96,43 +126,52 @@ class Sampler {
   }
 
   int point_;
-  int64_t fixed_;
+  SymbolId fixed_symbol_ = UINT32_MAX;
+  int64_t fixed_ = 0;
 };
 
 }  // namespace
 
 std::optional<int64_t> value_at(Poly known, int64_t symbol_value) {
-  const int64_t result = Sampler(-1, symbol_value).value(known);
+  const int64_t result = Sampler(0, known->summary.newest, symbol_value).value(known);
   return result == no_sample ? std::nullopt : std::optional(result);
 }
 
 // Only facts that a proof could reach count: those that share a symbol with the question, or with one of those.
 bool Witnesses::meets_facts(int point) {
-  if ((checked_ >> point & 1U) != 0) return true;
-  uint64_t reach = symbols_;
-  for (const Fact& fact : state_->recent_facts()) {
-    if (!fact.retired && fact.claim.value && (fact.mask & symbols_) != 0) reach |= fact.mask;
+  if (state_->facts.empty()) return true;
+  if (reach_ == 0) {
+    reach_ = symbols_;
+    for (const Fact& fact : state_->recent_facts()) {
+      if (!fact.retired && fact.claim.value && (fact.mask & symbols_) != 0) reach_ |= fact.mask;
+    }
   }
-  for (const Fact& fact : state_->recent_facts()) {
-    if (fact.retired || !fact.claim.value || (fact.mask & reach) == 0 || Sampler(point, 0).gives(fact.claim, true))
-      continue;
-    candidates_ &= ~(1U << point);
-    return false;
+  CheckedPoints& known = state_->checked_points;
+  if (known.version != state_->version || known.reach != reach_) known = {state_->version, reach_};
+  const uint32_t bit = 1U << point;
+  if ((known.checked & bit) == 0) {
+    known.checked |= bit;
+    for (const Fact& fact : state_->recent_facts()) {
+      if (fact.retired || !fact.claim.value || (fact.mask & reach_) == 0 || Sampler(point).gives(fact.claim, true))
+        continue;
+      known.failed |= bit;
+      break;
+    }
   }
-  checked_ |= 1U << point;
-  return true;
+  candidates_ &= ~known.failed;
+  return (known.failed & bit) == 0;
 }
 
 void Witnesses::restrict_to(Poly hypothesis) {
   for (int point = 0; point < SampleValues::points; ++point) {
     const bool is_candidate = (candidates_ >> point & 1U) != 0;
-    if (is_candidate && !Sampler(point, 0).gives(nonnegative(hypothesis), true)) candidates_ &= ~(1U << point);
+    if (is_candidate && !Sampler(point).gives(nonnegative(hypothesis), true)) candidates_ &= ~(1U << point);
   }
 }
 
 bool Witnesses::find(Claim claim, bool truth, int points) {
   for (int point = 0; point < points; ++point) {
-    if ((candidates_ >> point & 1U) != 0 && Sampler(point, 0).gives(claim, truth) && meets_facts(point)) return true;
+    if ((candidates_ >> point & 1U) != 0 && Sampler(point).gives(claim, truth) && meets_facts(point)) return true;
   }
   return false;
 }

@@ -36,6 +36,7 @@ struct Undo {
 struct CheckedPoints {
   uint32_t version = 0;
   uint64_t reach = 0;
+  uint8_t foreign_traits = 0;  // of the facts that were left out
   uint32_t checked = 0;
   uint32_t failed = 0;
 };

@@ -38,6 +38,8 @@ Interval add_intervals(Interval a, Interval b) {
 }
 
 Interval multiply_intervals(Interval a, Interval b) {
+  if (0 <= a.low && a.low <= a.high && 0 <= b.low && b.low <= b.high)
+    return between(multiply_ends(a.low, b.low), multiply_ends(a.high, b.high));
   const int64_t ends[] = {multiply_ends(a.low, b.low), multiply_ends(a.low, b.high), multiply_ends(a.high, b.low),
                           multiply_ends(a.high, b.high)};
   return between(smaller_of(smaller_of(ends[0], ends[1]), smaller_of(ends[2], ends[3])),

@@ -189,11 +189,7 @@ class Prover {
     for (size_t i = facts.size(); i-- > 0 && !proven;) {
       const Claim claim = facts[i].claim;
       if (facts[i].retired || claim.kind == Claim::Kind::nonzero) continue;
-      // Bringing cases or products into a goal that has none takes all the steps, and hardly ever ends in a proof.
-      const auto brings = [&](Summary::Trait trait) {
-        return claim.value->summary.has(trait) && !poly->summary.has(trait);
-      };
-      if (!claim.value || brings(Summary::cases) || brings(Summary::not_periodic)) continue;
+      if (!claim.value || (claim.value->summary.traits & foreign_traits(poly)) != 0) continue;
       proven = by_subtracting(poly, claim.value, claim.kind == Claim::Kind::zero);
     }
     --facts_used_;

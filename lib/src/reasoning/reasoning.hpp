@@ -69,12 +69,16 @@ Poly bound_of(Poly poly, SymbolId first, bool upper);
 /// Of a formula in one symbol. Nothing on overflow.
 std::optional<int64_t> value_at(Poly known, int64_t symbol_value);
 
+/// Bringing cases or products into a goal that has none takes all the steps, and hardly ever ends in a proof. So a
+/// proof leaves out the facts with these traits.
+inline uint8_t foreign_traits(Poly goal) { return (Summary::cases | Summary::not_periodic) & ~goal->summary.traits; }
+
 /// Some of a few fixed points. If a claim fails at one that meets the facts, a proof is not worth trying. They only
 /// ever make the prover give up, so a point that breaks a fact unnoticed costs a proof, and never soundness.
 class Witnesses {
  public:
   /// For questions about this formula.
-  explicit Witnesses(Poly known) : state_(known->state), symbols_(known->summary.mask) {}
+  explicit Witnesses(Poly known) : question_(known) {}
 
   /// Keeps the points where a hypothesis is not negative.
   void restrict_to(Poly hypothesis);
@@ -84,9 +88,8 @@ class Witnesses {
  private:
   bool meets_facts(int point);
 
-  AlgebraState* state_;
-  uint64_t symbols_;
-  uint64_t reach_ = 0;  // those symbols, and the others in their facts; 0 until it is needed
+  Poly question_;
+  uint64_t reach_ = 0;  // its symbols, and the others in their facts; 0 until it is needed
   uint32_t candidates_ = (1U << SampleValues::points) - 1;
 };
 

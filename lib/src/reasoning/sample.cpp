@@ -139,21 +139,25 @@ std::optional<int64_t> value_at(Poly known, int64_t symbol_value) {
 
 // Only facts that a proof could reach count: those that share a symbol with the question, or with one of those.
 bool Witnesses::meets_facts(int point) {
-  if (state_->facts.empty()) return true;
+  AlgebraState& state = *question_->state;
+  if (state.facts.empty()) return true;
+  const uint8_t foreign = foreign_traits(question_);
+  const auto is_usable = [&](const Fact& fact, uint64_t symbols) {
+    return (fact.mask & symbols) != 0 && !fact.retired && fact.claim.value &&
+           (fact.claim.value->summary.traits & foreign) == 0;
+  };
   if (reach_ == 0) {
-    reach_ = symbols_;
-    for (const Fact& fact : state_->recent_facts()) {
-      if (!fact.retired && fact.claim.value && (fact.mask & symbols_) != 0) reach_ |= fact.mask;
-    }
+    reach_ = question_->summary.mask;
+    for (const Fact& fact : state.recent_facts()) reach_ |= is_usable(fact, question_->summary.mask) ? fact.mask : 0;
   }
-  CheckedPoints& known = state_->checked_points;
-  if (known.version != state_->version || known.reach != reach_) known = {state_->version, reach_};
+  CheckedPoints& known = state.checked_points;
+  if (known.version != state.version || known.reach != reach_ || known.foreign_traits != foreign)
+    known = {state.version, reach_, foreign};
   const uint32_t bit = 1U << point;
   if ((known.checked & bit) == 0) {
     known.checked |= bit;
-    for (const Fact& fact : state_->recent_facts()) {
-      if (fact.retired || !fact.claim.value || (fact.mask & reach_) == 0 || Sampler(point).gives(fact.claim, true))
-        continue;
+    for (const Fact& fact : state.recent_facts()) {
+      if (!is_usable(fact, reach_) || Sampler(point).gives(fact.claim, true)) continue;
       known.failed |= bit;
       break;
     }

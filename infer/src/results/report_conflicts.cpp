@@ -78,8 +78,7 @@ class DeclarationJudge {
     for (size_t axis = 0; axis < inferred.dims.size(); ++axis) {
       const DimRecord& dim = declared->dims[axis];
       const Expr real = inferred.dims[axis];
-      if (!real.known() || (dim.size >= 0 ? real.is(dim.size) : !is_named(dim) || same_text(dim.name, real.text())))
-        continue;
+      if (!real.known() || (dim.size >= 0 ? real.is(dim.size) : !is_named(dim) || is_text_of(dim.name, real))) continue;
       const Expr claimed = reader_.size_of(dim, Reading::names_first);
       const Mismatch::Kind kind = difference(claimed, real, graph);
       if (kind == Mismatch::Kind::nothing ||
@@ -89,6 +88,11 @@ class DeclarationJudge {
       if (!corner) corner = {kind, engine_.model.hash(claimed.text()), claimed, real};
     }
     return corner;
+  }
+
+  // Only a symbol prints as a bare name, so other formulas need not be spelled to be told from one.
+  bool is_text_of(std::string_view name, Expr size) const {
+    return (algebra_.as_symbol(size) || !is_identifier(name)) && same_text(name, size.text());
   }
 
   // A size that was traced as a constant is one cause wherever it shows: 1 for `batch`, and 12 for `12*batch`.

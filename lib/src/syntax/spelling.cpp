@@ -1,4 +1,6 @@
 // Finds the shortest of the equal ways to write a formula, by trying substitutions on P == Q*t + R.
+#include <algorithm>
+
 #include "reasoning/reasoning.hpp"
 #include "syntax/print.hpp"
 
@@ -96,9 +98,10 @@ void offer_extrema(Cheapest& cheapest, const Division& parts, const Atom* max0) 
     const Poly envelope = positive_envelope(max0->arguments, -sign);
     const Poly shifted = summand ? variable_part(envelope) + (summand * sign - variable_part(summand * sign)) : Poly();
     // The first wins a tie: max(n - 5, 0), but min(n, 512) + 1.
-    for (const Poly base :
-         {sign.is_positive() ? summand : envelope, sign.is_positive() ? envelope : -summand, shifted}) {
-      cheapest.offer(parts.whole * max0_as_extremum(max0, base, sign) + parts.rest);
+    const Poly bases[] = {sign.is_positive() ? summand : envelope, sign.is_positive() ? envelope : -summand, shifted};
+    for (const Poly& base : bases) {
+      if (std::find(bases, &base, base) == &base)
+        cheapest.offer(parts.whole * max0_as_extremum(max0, base, sign) + parts.rest);
     }
   }
 }

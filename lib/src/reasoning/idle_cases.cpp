@@ -122,14 +122,17 @@ bool is_sum_of_steps(Poly poly) {
   return true;
 }
 
-Poly plainer_form(Poly poly) {
+// A formula that is made of its regimes already would only give them again.
+Poly plainer_form(Poly poly, bool& is_of_regimes) {
   if (is_sum_of_steps(poly)) return {};
   Vec<const Atom*> atoms(arena_of(poly));
   collect_atoms_with_cases(poly, atoms);
   const bool is_plain =
       atoms.empty() || (atoms.size() == 1 && atoms[0]->kind == AtomKind::max0 && case_count(atoms[0]) <= 3);
   if (is_plain || atoms.size() > most_tried_atoms || !poly->state->spend(poly->summary.weight)) return {};
-  if (const Poly plainer = as_plainer_extremum(poly, atoms.size())) return plainer;
+  const Poly extremum = is_of_regimes ? Poly() : as_plainer_extremum(poly, atoms.size());
+  is_of_regimes = static_cast<bool>(extremum);
+  if (extremum) return extremum;
   for (const Atom* atom : atoms) {
     for (size_t i = 0; i < case_count(atom); ++i) {
       const Poly plainer = simplify(fold_halves(with_substitution(poly, atom, case_of(atom, i).value)));
@@ -144,17 +147,19 @@ Poly plainer_form(Poly poly) {
   return {};
 }
 
+Poly plainest_form(Poly poly, bool is_of_regimes) {
+  if (!has_one_symbol(poly) || !poly->summary.has(Summary::cases)) return poly;
+  if (const Poly known = cache_of(poly).shortened) return known;
+  const Nesting nesting(*poly->state);
+  const Poly plainer = nesting.too_deep() ? Poly() : plainer_form(poly, is_of_regimes);
+  const Poly result = plainer ? plainest_form(plainer, is_of_regimes) : poly;
+  return cache_of(poly).shortened = result;
+}
+
 }  // namespace
 
 // A quotient that rounds toward zero has a case for a negative dividend. In `max(trunc((n - 5)/4) + 1, 1)` the maximum
 // hides it, and `max((n - 1)//4, 1)` is left.
-Poly without_idle_cases(Poly poly) {
-  if (!has_one_symbol(poly) || !poly->summary.has(Summary::cases)) return poly;
-  if (const Poly known = cache_of(poly).shortened) return known;
-  const Nesting nesting(*poly->state);
-  const Poly plainer = nesting.too_deep() ? Poly() : plainer_form(poly);
-  const Poly result = plainer ? without_idle_cases(plainer) : poly;
-  return cache_of(poly).shortened = result;
-}
+Poly without_idle_cases(Poly poly) { return plainest_form(poly, false); }
 
 }  // namespace symshape::detail::symbolic

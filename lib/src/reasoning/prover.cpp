@@ -25,7 +25,7 @@ bool is_symbol_unrelated(Poly poly) {
   return !record.low.known() && !record.high.known();
 }
 
-// One question. It writes no cache, because its hypotheses are not facts.
+// One question. What it finds on the way is not cached, because its hypotheses are not facts.
 class Prover {
  public:
   explicit Prover(Poly question)
@@ -49,10 +49,8 @@ class Prover {
       return false;
     Poly tight = tighten(poly);
     if (tight == poly && poly == question_) tight = without_positive_factors(poly);
-    if (tight != poly) {
-      if (poly == question_) question_ = tight;
-      return nonnegative(tight);
-    }
+    // Many questions have one plainest form, whose answer is remembered.
+    if (tight != poly) return poly == question_ && hypotheses_.empty() ? prove_nonnegative(tight) : nonnegative(tight);
     if (const SignHulls* signs = needs_piecewise_walk(poly) ? sign_hulls(poly, cheap_walk) : nullptr) {
       if (signs->always(goal.kind) || (hypotheses_.empty() && is_symbol_unrelated(poly)))
         return signs->always(goal.kind);

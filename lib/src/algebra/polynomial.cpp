@@ -46,7 +46,7 @@ Poly add_multiple(Poly a, Poly b, Integer factor) {
 }  // namespace
 
 bool Sum::make_room() {
-  if (size_ < inline_terms || size_ < spilled_.size()) return true;
+  if (size_ < spilled_.size()) return true;
   // Terms may yet cancel, so there is some room above the budget.
   if (size_ / 2 > state_.budgets.terms) return false;
   if ((spilled_.empty() && !spilled_.append({terms_, size_})) || !spilled_.resize(2 * size_)) return false;
@@ -60,12 +60,16 @@ void Sum::add(Integer coefficient, const Monomial* monomial) {
   if (monomial->atoms.empty()) return add(coefficient);
   size_t at = size_;
   while (at > 0 && compare_monomials(terms_[at - 1].monomial, monomial) > 0) --at;
-  if (at > 0 && terms_[at - 1].monomial == monomial) {
-    Integer& total = terms_[at - 1].coefficient;
+  add_at(at > 0 && terms_[at - 1].monomial == monomial ? at - 1 : at, coefficient, monomial);
+}
+
+inline void Sum::add_at(size_t at, Integer coefficient, const Monomial* monomial) {
+  if (at < size_ && terms_[at].monomial == monomial) {
+    Integer& total = terms_[at].coefficient;
     total = plus(state_.arena, total, coefficient);
     if (!total.is(0)) return;
-    for (--size_; at <= size_; ++at) terms_[at - 1] = terms_[at];
-  } else if (make_room()) {
+    for (--size_; at < size_; ++at) terms_[at] = terms_[at + 1];
+  } else if (size_ < inline_terms || make_room()) {
     for (size_t i = size_++; i > at; --i) new (terms_ + i) Term(terms_[i - 1]);
     new (terms_ + at) Term{coefficient, monomial};
   } else {
@@ -79,10 +83,20 @@ Poly Sum::finish() const {
 
 void Sum::add(Poly poly, Integer factor, const Monomial* monomial) {
   if (!poly || !monomial) return add(Integer::invalid());
+  size_t at = 0;  // without a monomial the terms come in order, so one pass merges them
   for (const Term& term : poly->terms) {
     if (!constant_.valid()) return;
-    const Monomial* product = monomial->atoms.empty() ? term.monomial : multiply(state_, term.monomial, monomial);
-    add(times(state_.arena, term.coefficient, factor), product);
+    const Integer coefficient = times(state_.arena, term.coefficient, factor);
+    if (!monomial->atoms.empty() || !coefficient.valid() || coefficient.is(0)) {
+      add(coefficient, multiply(state_, term.monomial, monomial));
+      continue;
+    }
+    while (at < size_ && terms_[at].monomial != term.monomial &&
+           compare_monomials(terms_[at].monomial, term.monomial) < 0)
+      ++at;
+    const size_t size_before = size_;
+    add_at(at, coefficient, term.monomial);
+    if (size_ >= size_before) ++at;
   }
   if (!poly->constant.is(0)) add(times(state_.arena, poly->constant, factor), monomial);
 }

@@ -47,6 +47,8 @@ class Sum {
 
  private:
   static constexpr size_t inline_terms = 6;  // nearly every sum has fewer
+  /// To the term at this place, or as a new one before it.
+  void add_at(size_t at, Integer coefficient, const Monomial* monomial);
   bool make_room();
 
   AlgebraState& state_;

@@ -38,17 +38,23 @@ class Sampler {
  private:
   int64_t value(const Atom* atom) const {
     if (atom->summary.newest == fixed_symbol_) return atom->is_symbol() ? fixed_ : value_afresh(atom);
+    const SampleValues* samples = atom->samples;
+    const bool is_known =
+        samples && samples->version == atom->self->state->version && (samples->known >> point_ & 1U) != 0;
+    return is_known ? samples->at[point_] : value_to_remember(atom);
+  }
+
+  // Out of line, which keeps the loop over the terms short.
+  [[gnu::noinline]] int64_t value_to_remember(const Atom* atom) const {
     AlgebraState& state = *atom->self->state;
     if (!atom->samples) atom->samples = state.arena.make<SampleValues>();
     if (!atom->samples) return no_sample;
     SampleValues& samples = *atom->samples;
     if (std::exchange(samples.version, state.version) != state.version) samples.known = 0;
-    if ((samples.known >> point_ & 1U) == 0) {
-      const Nesting nesting(state);
-      samples.known |= 1U << point_;
-      samples.at[point_] = no_sample;  // ends a cycle through replacements and bounds
-      if (!nesting.too_deep()) samples.at[point_] = Sampler(point_).value_afresh(atom);
-    }
+    const Nesting nesting(state);
+    samples.known |= 1U << point_;
+    samples.at[point_] = no_sample;  // ends a cycle through replacements and bounds
+    if (!nesting.too_deep()) samples.at[point_] = Sampler(point_).value_afresh(atom);
     return samples.at[point_];
   }
 
@@ -73,7 +79,7 @@ class Sampler {
     const Interval range = range_here(symbol);
     int64_t result = range.low > range.high ? no_sample : scattered_value(symbol, range);
     for (const Fact& fact : symbol->self->state->recent_facts()) {
-      if (fact.retired || !fact.claim.value || result == no_sample) continue;
+      if ((fact.mask & symbol->summary.mask) == 0 || fact.retired || !fact.claim.value || result == no_sample) continue;
       if (fact.claim.value->summary.newest != symbol->id() || fact.claim.value->summary.depth > 0) continue;
       const int64_t moved = moved_to_meet(fact.claim, symbol->id(), result);
       const AtomFacts& own = symbol->facts;

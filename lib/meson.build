@@ -25,6 +25,7 @@ lib_sources = files(
   'src/reasoning/simplify.cpp',
   'src/reasoning/solutions.cpp',
   'src/reasoning/solved_form.cpp',
+  'src/reasoning/suppositions.cpp',
   'src/reasoning/symbol_lines.cpp',
   'src/support/arena.cpp',
   'src/support/status.cpp',

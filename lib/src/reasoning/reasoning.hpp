@@ -184,12 +184,23 @@ bool learn_in_parts(Claim claim, Vec<Claim>& learned, int depth = 0);
 /// The alternatives are reduced and undecided.
 bool learn_clause(AlgebraState& state, std::span<const Claim> alternatives);
 Lesson assume_clause(AlgebraState& state, Clause clause);
+/// Whether these leave their symbol every value that it had.
+bool excludes_nothing(const SymbolLimits& limits);
+bool follows_from_known_clause(const AlgebraState& state, const Vec<Claim>& alternatives);
+uint64_t mask_of(std::span<const Claim> clause);
+/// A copy in the arena.
+Clause keep_clause(Arena& arena, std::span<const Claim> alternatives);
+
+// Searching among clauses (suppositions.cpp).
+
 /// Whether the facts leave no way for every alternative to fail. It tries the cases of the known clauses.
 bool is_implied(AlgebraState& state, std::span<const Claim> alternatives);
 /// Drops alternatives that contradict the facts or imply another one. Consulting the known clauses too is slower.
 void prune_alternatives(AlgebraState& state, Vec<Claim>& alternatives, bool through_clauses);
-/// A copy in the arena.
-Clause keep_clause(Arena& arena, std::span<const Claim> alternatives);
+/// Learns what is left of the known clauses that the news reduce to one alternative. False on a contradiction.
+bool prune_known_clauses(AlgebraState& state, std::span<const Claim> news);
+/// False if the facts turn out to imply the clause.
+bool shorten_clause(AlgebraState& state, Vec<Claim>& open);
 
 /// Takes back all that is learned while it lives.
 class Trial {

@@ -16,6 +16,15 @@ std::string solved(std::string_view facts) {
   return bench.requirements();
 }
 
+TEST_CASE("a sample point that moves to meet tight facts refutes nothing true") {
+  const char* facts = "t <= p + s and t >= p + s - 1 and 3*q >= 2*t + 1000";
+  CHECK(answer(facts, "t >= p") == Answer::yes);
+  CHECK(answer(facts, "q >= 334") == Answer::yes);
+  CHECK(answer(facts, "t > p + s") == Answer::no);
+  CHECK(answer(facts, "t == p + s") == Answer::unknown);
+  CHECK(answer(facts, "q >= t") == Answer::unknown);
+}
+
 TEST_CASE("the prover finds what holds") {
   for (const char* truth :
        {"x % 7 <= 6", "a % b < b", "a // b <= a", "h*w + 1 >= h + w", "min(a, b) <= max(b, c)", "7*((h + 6)//7) >= h",

@@ -81,6 +81,35 @@ std::string truth_table(Workbench& bench, std::span<const Clause> clauses) {
   return table;
 }
 
+TEST_CASE("remainders that share their lines keep exactly their solutions") {
+  for (uint32_t seed = 0; seed < (SYMSHAPE_IS_SLOWED ? 20 : 200); ++seed) {
+    std::mt19937 random(seed);
+    const auto number = [&](uint32_t most) { return std::to_string(1 + random() % most); };
+    const auto clamped_floor = [&] {
+      constexpr const char* divisors[] = {"12", "20", "30", "60"};
+      std::string text = random() % 2 ? "max((" : "min((";
+      text += number(7) + "*n + ";
+      text += number(60) + ") // ";
+      text += divisors[random() % 4];
+      return text + ", " + number(6) + ")";
+    };
+    std::string text = "n >= " + number(50);
+    text += " and n <= 140 + " + number(55);
+    text += " and " + clamped_floor();
+    text += random() % 2 ? " == " : " + n % 4 <= ";
+    text += clamped_floor();
+    INFO(text);
+    Workbench bench;
+    bench.symbol("n");
+    const Vec<Clause> given = bench.condition(text);
+    Vec<SolvedClause> solved(bench.arena);
+    solve_clauses(bench.algebra, given, solved);
+    std::vector<Clause> clauses;
+    for (const SolvedClause& line : solved) clauses.push_back(line.clause);
+    CHECK(truth_table(bench, clauses) == truth_table(bench, given));
+  }
+}
+
 TEST_CASE("solving random conditions on one symbol keeps exactly their solutions") {
   const uint32_t seeds = SYMSHAPE_IS_SLOWED ? 40 : 600;
   uint32_t solvable = 0;

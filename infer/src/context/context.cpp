@@ -86,13 +86,15 @@ void Context::check_arity() {
   if (outputs > signature_.outputs.most || node_.output_count < signature_.outputs.fewest) {
     describe_count(fail() << "the number of outputs is " << outputs << ", but must be ", signature_.outputs);
   }
-  for (size_t i = 0; i < signature_.inputs.fewest; ++i) {
-    const Input operand = input(static_cast<int64_t>(i));
-    if (!operand && !signature_.inputs[i].optional) operand.fail() << "is required";
+  const std::span<const ValueId> ids = engine_.model.inputs_of(node_);
+  for (size_t i = 0; i < signature_.inputs.fewest && i < ids.size(); ++i) {
+    const bool is_absent = ids[i] == none || !engine_.values[ids[i]];
+    if (is_absent && !signature_.inputs[i].optional) input(static_cast<int64_t>(i)).fail() << "is required";
   }
 }
 
 DataType Context::output_dtype(std::string_view choices) {
+  if (choices.size() == 2 && choices[0] == '$') return input(choices[1] - '0').dtype();
   while (!choices.empty()) {
     const std::string_view choice = take_until(choices, '|');
     const std::string_view rest = slice(choice, 1);

@@ -179,7 +179,7 @@ class Context {
   bool has(std::string_view name) const { return find_attribute(name) != nullptr; }
   int64_t integer(std::string_view name);
   int64_t integer(std::string_view name, int64_t fallback) { return has(name) ? integer(name) : fallback; }
-  bool flag(std::string_view name) { return integer(name, default_integer(name)) != 0; }
+  bool flag(std::string_view name) { return (has(name) ? integer(name) : default_integer(name)) != 0; }
   /// A flag that ONNX Runtime compares with 1, so that 2 is false.
   bool flag_of_one(std::string_view name) { return flag(name) && (by_specification() || integer(name) == 1); }
   /// An integer of 1 or more.
@@ -307,6 +307,8 @@ class Context {
   void check_arity();
   DataType output_dtype(std::string_view choices);
   const AttributeRecord* find_given(std::string_view name, bool& is_reference) const;
+  const AttributeRecord& checked(const AttributeRecord* found, std::string_view name, AttributeKind kind);
+  Dims sizes(const AttributeRecord* found, std::string_view name, int64_t least);
   int64_t default_integer(std::string_view name) const;
   bool try_require(Clause alternatives);
   Expr broadcast_afresh(Expr a, Expr b);

@@ -34,7 +34,10 @@ const AttributeRecord* Context::find_attribute(std::string_view name) const {
 }
 
 const AttributeRecord& Context::attribute(std::string_view name, AttributeKind kind) {
-  const AttributeRecord* found = find_attribute(name);
+  return checked(find_attribute(name), name, kind);
+}
+
+const AttributeRecord& Context::checked(const AttributeRecord* found, std::string_view name, AttributeKind kind) {
   if (!found) {
     fail() << "attribute '" << name << "' is required";
     return no_attribute;
@@ -53,11 +56,12 @@ int64_t Context::default_integer(std::string_view name) const {
 }
 
 int64_t Context::integer(std::string_view name) {
-  if (!has(name)) {
+  const AttributeRecord* found = find_attribute(name);
+  if (!found) {
     const AttributeParameter* parameter = signature_.attribute(name);
     if (parameter && parameter->has_default) return parameter->default_integer;
   }
-  const std::span<const int64_t> values = attribute(name, AttributeKind::integer).integers();
+  const std::span<const int64_t> values = checked(found, name, AttributeKind::integer).integers();
   return values.empty() ? 0 : values[0];
 }
 
@@ -71,9 +75,11 @@ Integers Context::integers(std::string_view name) {
   return Integers(arena_, attribute(name, AttributeKind::integers).integers());
 }
 
-Dims Context::sizes(std::string_view name, int64_t least) {
-  Dims result = dims();
-  for (const int64_t value : attribute(name, AttributeKind::integers).integers()) {
+Dims Context::sizes(std::string_view name, int64_t least) { return sizes(find_attribute(name), name, least); }
+
+Dims Context::sizes(const AttributeRecord* found, std::string_view name, int64_t least) {
+  Dims result(arena_);
+  for (const int64_t value : checked(found, name, AttributeKind::integers).integers()) {
     if (value < least) fail() << "attribute '" << name << "' holds " << value << ", but the least allowed is " << least;
     result.push_back(constant(value < least ? least : value));
   }
@@ -81,7 +87,9 @@ Dims Context::sizes(std::string_view name, int64_t least) {
 }
 
 Dims Context::sizes(std::string_view name, int64_t least, int64_t count, int64_t fallback) {
-  Dims result = has(name) ? sizes(name, least) : dims();
+  const AttributeRecord* found = find_attribute(name);
+  if (!found) return repeat(fallback, count);
+  Dims result = sizes(found, name, least);
   if (result.size() == count) return result;
   if (!result.empty())
     fail() << "attribute '" << name << "' has " << result.size() << " values, but must have " << count;

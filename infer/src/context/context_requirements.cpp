@@ -6,7 +6,8 @@ namespace symshape::detail {
 
 bool Context::try_require(Clause alternatives) {
   for (const Relation& relation : alternatives) {
-    if (!relation.value.known()) return true;
+    const std::optional<int64_t> value = relation.value.constant();
+    if (value ? is_satisfied(relation.kind, *value) : !relation.value.known()) return true;
   }
   return !usable() || engine_.require(node_id_, alternatives);
 }

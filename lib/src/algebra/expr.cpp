@@ -24,6 +24,25 @@ Expr apply_to_operands(const Operand& a, const Operand& b, Binary function) {
   return symbolic::counted(state, function(first, operand_poly(state, b)));
 }
 
+// Invalid unless it is a constant.
+symbolic::Integer number_of(const Operand& operand) {
+  if (operand.is_integer()) return operand.integer();
+  const symbolic::Poly poly(operand.expr());
+  return poly.is_constant() ? poly->constant : symbolic::Integer::invalid();
+}
+
+// Most of a rule's arithmetic is on constants, such as strides and pads.
+template <symbolic::Integer (*OnNumbers)(detail::Arena&, symbolic::Integer, symbolic::Integer)>
+Expr compute(const Operand& a, const Operand& b, Binary function) {
+  const symbolic::Integer x = number_of(a);
+  const symbolic::Integer y = number_of(b);
+  const detail::ExprNode* node = a.is_integer() ? b.expr().node() : a.expr().node();
+  if (!node || !x.is_small() || !y.is_small()) return apply_to_operands(a, b, function);
+  return symbolic::counted(*node->state, symbolic::constant(*node->state, OnNumbers(node->state->arena, x, y)));
+}
+
+symbolic::Integer minus(detail::Arena& arena, symbolic::Integer a, symbolic::Integer b) { return plus(arena, a, -b); }
+
 bool is_zero_operand(Operand operand) { return operand.is_integer() ? operand.integer() == 0 : operand.expr().is(0); }
 
 }  // namespace
@@ -39,9 +58,9 @@ bool Expr::is(int64_t value) const {
 bool Expr::is_closed() const { return node_ && !node_->summary.has(symbolic::Summary::opaque); }
 std::string_view Expr::text() const { return symbolic::text_of(symbolic::Poly(node_)); }
 
-Expr operator+(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::sum_of); }
-Expr operator-(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::difference_of); }
-Expr operator*(Operand a, Operand b) { return apply_to_operands(a, b, symbolic::product_of); }
+Expr operator+(Operand a, Operand b) { return compute<symbolic::plus>(a, b, symbolic::sum_of);  }
+Expr operator-(Operand a, Operand b) { return compute<minus>(a, b, symbolic::difference_of);  }
+Expr operator*(Operand a, Operand b) { return compute<symbolic::times>(a, b, symbolic::product_of);  }
 Expr operator-(Expr a) { return a * -1; }
 
 Expr floor_div(Operand a, Operand b) {

@@ -63,12 +63,7 @@ int compare_monomials(const Monomial* a, const Monomial* b) {
 }
 
 Poly intern_constant(AlgebraState& state, Integer value) {
-  const int64_t small = value.clamped();
-  constexpr int64_t first = AlgebraState::least_tabled;
-  if (small < first || small >= first + AlgebraState::tabled_constants) return intern_sum(state, value, {});
-  Poly& entry = state.constants[small - first];
-  entry = intern_sum(state, value, {});
-  return entry;
+  return state.recent_constant(value.clamped()) = intern_sum(state, value, {});
 }
 
 Poly intern_sum(AlgebraState& state, Integer constant, std::span<const Term> terms) {

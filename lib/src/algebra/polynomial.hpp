@@ -16,9 +16,8 @@ int compare_monomials(const Monomial* a, const Monomial* b);
 
 Poly intern_constant(AlgebraState& state, Integer value);
 inline Poly constant(AlgebraState& state, Integer value) {
-  const uint64_t index = static_cast<uint64_t>(value.clamped()) - static_cast<uint64_t>(AlgebraState::least_tabled);
-  const bool is_tabled = index < AlgebraState::tabled_constants && state.constants[index] && !state.arena.failed();
-  return is_tabled ? state.constants[index] : intern_constant(state, value);
+  const Poly recent = state.recent_constant(value.clamped());
+  return recent && recent->constant == value && !state.arena.failed() ? recent : intern_constant(state, value);
 }
 /// The terms are in order, and none is zero.
 Poly intern_sum(AlgebraState& state, Integer constant, std::span<const Term> terms);

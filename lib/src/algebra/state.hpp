@@ -67,6 +67,11 @@ class AlgebraState {
                              : moment.trail <= trail.size() && trail[moment.trail - 1].version == moment.version;
   }
 
+  /// Where this constant is kept at hand, until another takes its place.
+  symbolic::Poly& recent_constant(int64_t value) {
+    return constants[static_cast<uint64_t>(value) * 0x9E3779B97F4A7C15U >> (64 - constant_bits)];
+  }
+
   /// Takes steps from the allowance that all questions share, if it has that many.
   bool spend(uint64_t steps) {
     if (steps > allowance) return false;
@@ -78,8 +83,7 @@ class AlgebraState {
   static constexpr uint64_t steps_per_question = 2;
   static constexpr uint32_t first_version = 1;
   static constexpr size_t consulted_facts = 64;
-  static constexpr int64_t least_tabled = -4;
-  static constexpr int64_t tabled_constants = 72;
+  static constexpr int constant_bits = 7;
 
   Arena& arena;
   const Budgets budgets;
@@ -92,7 +96,7 @@ class AlgebraState {
   HashTable<const symbolic::Atom*> atoms{arena};
   HashTable<symbolic::Memo*> memos{arena};
   const symbolic::Monomial unit{};
-  symbolic::Poly constants[tabled_constants];
+  symbolic::Poly constants[1 << constant_bits];
   uint32_t atom_count = 0;
 
   Vec<symbolic::Symbol> symbols{arena};

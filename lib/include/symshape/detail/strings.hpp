@@ -19,9 +19,9 @@ constexpr std::string_view slice(std::string_view text, size_t start, size_t cou
   return {text.data() + start, count < text.size() - start ? count : text.size() - start};
 }
 
-/// Like `a == b`, which g++ makes a call of its own even for different sizes.
+/// Like `a == b`, which g++ makes a call of its own even for different sizes. Names mostly differ at their ends.
 inline bool same_text(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || std::memcmp(a.data(), b.data(), a.size()) == 0);
+  return a.size() == b.size() && (a.empty() || (a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0));
 }
 
 /// Unless it is optimised, string_view's own refers to exception code, through substr.

@@ -51,12 +51,15 @@ Context::Context(Engine& engine, NodeId node, const Signature& signature)
       signature_(signature),
       node_id_(node),
       overruns_(engine.algebra.overruns()),
-      drafts_(engine.arena),
-      results_(engine.arena),
+      several_drafts_(engine.arena),
+      several_results_(engine.arena),
       error_(engine.arena),
       ignored_(engine.arena) {
   check_arity();
-  drafts_.resize(node_.output_count);
+  if (node_.output_count != 1) {
+    several_drafts_.resize(node_.output_count);
+    drafts_ = several_drafts_;
+  }
   for (size_t i = 0; i < drafts_.size(); ++i) drafts_[i].dtype = output_dtype(signature.outputs[i].text);
 }
 
@@ -217,10 +220,10 @@ Expr Context::opaque(CauseId cause, Expr low, Expr high) {
 std::span<const InferredValue* const> Context::finish() {
   if (state_ == State::failed) report_error();
   const std::span<const ValueId> ids = engine_.model.outputs_of(node_);
-  for (size_t i = 0; i < drafts_.size(); ++i) {
-    results_.push_back(ids[i] == none ? &unknown_type.plain : finish_output(drafts_[i]));
-  }
-  return results_;
+  const auto result = [&](size_t i) { return ids[i] == none ? &unknown_type.plain : finish_output(drafts_[i]); };
+  if (drafts_.size() == 1) return {&(only_result_ = result(0)), 1};
+  for (size_t i = 0; i < drafts_.size(); ++i) several_results_.push_back(result(i));
+  return several_results_;
 }
 
 const InferredValue* Context::finish_output(const Output::Draft& draft) {

@@ -336,8 +336,11 @@ class Context {
   CauseId cause_ = none;          // once made or chosen
   int64_t unknown_operand_ = -1;  // the first input whose contents were needed, and unknown
   std::optional<CauseId> inherited_cause_;
-  Vec<Output::Draft> drafts_;
-  Vec<const InferredValue*> results_;
+  Output::Draft only_draft_;  // most nodes have one output, and so borrow nothing
+  const InferredValue* only_result_ = nullptr;
+  Vec<Output::Draft> several_drafts_;
+  Vec<const InferredValue*> several_results_;
+  std::span<Output::Draft> drafts_{&only_draft_, 1};
   Text error_;
   Text ignored_;
 };

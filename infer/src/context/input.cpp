@@ -96,11 +96,9 @@ Expr Input::count() const { return is_usable_tensor() && has_rank() ? op_->produ
 // Negative unless it is a constant, and few enough to read.
 int64_t Input::constant_count() const {
   if (!has_rank()) return -1;
-  for (const Expr dim : type().dims) {
-    // The facts may have fixed it since.
-    if (!dim.constant()) return count_up_to(dims().view(), most_read_elements);
-  }
-  return count_up_to(type().dims, most_read_elements);
+  if (type().is_constant) return type().small_count;
+  // The facts may have fixed a dim since.
+  return count_up_to(dims().view(), most_read_elements);
 }
 
 bool Input::is_small() const {

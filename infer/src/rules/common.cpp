@@ -8,7 +8,10 @@ void same_shape(Context& op) {
 
 Dims broadcast_inputs(Context& op) {
   Dims shape = op.input(0).dims();
-  for (int64_t i = 1; i < op.input_count(); ++i) shape = op.broadcast(shape, op.input(i).dims());
+  for (int64_t i = 1; i < op.input_count(); ++i) {
+    const Input other = op.input(i);
+    if (!other || &other.type() != &op.input(0).type()) shape = op.broadcast(shape, other.dims());
+  }
   op.output(0).set_shape(shape);
   return shape;
 }

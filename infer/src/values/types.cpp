@@ -1,6 +1,9 @@
 #include "values/types.hpp"
 
+#include <algorithm>
+
 #include "symshape/detail/formula_text.hpp"
+#include "values/contents.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -49,6 +52,8 @@ const TypeNode* TypeTable::intern(const TypeNode& wanted) {
   type->dims = dims;
   type->id = static_cast<uint32_t>(size());
   type->exact = is_exact_type(wanted);
+  type->is_constant = std::ranges::all_of(dims, [](Expr dim) { return dim.constant().has_value(); });
+  type->small_count = static_cast<int32_t>(count_up_to(dims, most_read_elements));
   type->plain = {type, nullptr, none};
   return table_.insert(hash, type) ? type : &unknown_type;
 }

@@ -42,6 +42,8 @@ struct TypeNode {
   std::span<const Expr> dims;
   const TypeNode* element = nullptr;  // of a container; never null there
   InferredValue plain;                // this type, and nothing more
+  bool is_constant = false;           // every dim is
+  int32_t small_count = -1;           // of its elements, if it is constant and they are few enough to read
 
   bool is_container() const { return element != nullptr; }
 };

@@ -133,6 +133,7 @@ bool Algebra::proves_any(Clause alternatives) {
 }
 
 Interval Algebra::rough_interval(Expr expr) const {
+  if (const auto value = expr.constant()) return {*value, *value};
   return expr.known() ? symbolic::rough_interval(Poly(expr)) : Interval();
 }
 

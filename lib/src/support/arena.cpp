@@ -57,7 +57,7 @@ size_t Arena::spare_class(size_t size) {
   return size <= smallest_spare ? 0 : static_cast<size_t>(std::bit_width((size - 1) / smallest_spare));
 }
 
-void* Arena::borrow_slowly(size_t size) {
+void* Arena::borrow(size_t size) {
   if (!shares_blocks || size > largest_spare) return add_block(size);
   const size_t index = spare_class(size);
   return spares_[index] ? take_spare(index) : allocate(smallest_spare << index);

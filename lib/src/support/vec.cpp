@@ -1,5 +1,6 @@
 #include "symshape/detail/vec.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace symshape::detail {
@@ -7,10 +8,11 @@ namespace symshape::detail {
 bool VecStorage::grow(size_t count, size_t element_size) {
   // A shift stands for a division by the element's size, which took longer than all the rest.
   const size_t least = Arena::smallest_spare >> std::bit_width(element_size - 1);
-  if (data_ || count > least) return move_to_larger(count > 2 * capacity_ ? count : 2 * capacity_, element_size);
-  data_ = arena_->borrow(least * element_size);
-  capacity_ = data_ ? least : 0;
-  return data_ != nullptr;
+  void* const spare = capacity_ == 0 && count <= least ? arena_->take_smallest_spare() : nullptr;
+  if (!spare) return move_to_larger(std::max({count, 2 * capacity_, least}), element_size);
+  data_ = spare;
+  capacity_ = least;
+  return true;
 }
 
 // Apart, so that the first growth of a short list, which is the usual one, saves no registers.

@@ -79,7 +79,9 @@ class Arena {
   std::string_view copy(std::string_view text);
 
   /// Storage that can be given back, for containers. Less than `smallest_spare` takes as much.
-  void* borrow(size_t size) { return size <= smallest_spare && spares_[0] ? take_spare(0) : borrow_slowly(size); }
+  void* borrow(size_t size);
+  /// As borrow(smallest_spare), if such storage has been given back. Otherwise null.
+  void* take_smallest_spare() { return spares_[0] ? take_spare(0) : nullptr; }
   /// `size` is the one that was borrowed.
   void give_back(void* storage, size_t size);
   static constexpr size_t smallest_spare = 64;
@@ -108,7 +110,6 @@ class Arena {
     spares_[index] = spare->next;
     return spare;
   }
-  void* borrow_slowly(size_t size);
   void* allocate_slowly(size_t size);
   void* add_block(size_t size);
   void free_block(Block* block);

@@ -188,10 +188,18 @@ class Prover {
       const Claim claim = facts[i].claim;
       if (facts[i].retired || claim.kind == Claim::Kind::nonzero) continue;
       if (!claim.value || (claim.value->summary.traits & foreign_traits(poly)) != 0) continue;
+      if (brings_intricate_quotient(claim.value, poly)) continue;
       proven = by_subtracting(poly, claim.value, claim.kind == Claim::Kind::zero);
     }
     --facts_used_;
     return proven;
+  }
+
+  // A quotient by a formula, with cases in it, takes more steps to remove again than a proof has.
+  static bool brings_intricate_quotient(Poly known, Poly goal) {
+    const Atom* atom = known->summary.has(Summary::cases) ? deepest_atom(known) : nullptr;
+    return atom && atom->kind == AtomKind::floor && !atom->is_floor_by_constant() &&
+           atom->summary.has(Summary::cases) && !mentions(goal, atom);
   }
 
   static bool has_multiple_of(Poly poly, const Term& term, bool of_any_sign) {

@@ -14,6 +14,7 @@
 #include "symshape/model.hpp"
 #include "symshape/nearest.hpp"
 #include "symshape/operators.hpp"
+#include "symshape/patch.hpp"
 #include "symshape/rules.hpp"
 #include "symshape/single_node.hpp"
 #include "symshape/text_format.hpp"

@@ -2,47 +2,11 @@
 
 #include <bit>
 
-#include "edit/message_tree.hpp"
+#include "edit/builder_access.hpp"
 #include "symshape/detail/text.hpp"
 #include "wire/onnx_fields.hpp"
 
 namespace symshape {
-namespace detail {
-
-/// A place in the tree with the calls that write there. They do nothing if there is no tree.
-struct BuilderAccess : BuilderPlace {
-  BuilderAccess(BuilderPlace place) : BuilderPlace(place) {}
-
-  template <typename Builder, typename... Arguments>
-  Builder as(Arguments... arguments) const {
-    return Builder(*this, arguments...);
-  }
-
-  BuilderAccess child(uint32_t field) const { return BuilderPlace{tree, tree ? tree->add_message(message, field) : 0}; }
-
-  template <typename T>
-  BuilderAccess integer(uint32_t field, T value) const {
-    if (tree) tree->add_integer(message, field, static_cast<int64_t>(value));
-    return *this;
-  }
-
-  BuilderAccess string(uint32_t field, std::string_view text) const {
-    if (tree) tree->add_string(message, field, text);
-    return *this;
-  }
-
-  BuilderAccess strings(uint32_t field, std::span<const std::string_view> texts) const {
-    for (const std::string_view text : texts) string(field, text);
-    return *this;
-  }
-
-  void refuse(std::initializer_list<std::string_view> parts) const {
-    if (tree) tree->fail(Code::invalid_argument, parts);
-  }
-};
-
-}  // namespace detail
-
 namespace {
 
 namespace fields = detail::fields;
@@ -65,30 +29,12 @@ TypeBuilder build_value_info(BuilderAccess owner, uint32_t field, std::string_vi
   return owner.child(field).string(fields::value_info::name, name).as<TypeBuilder>(fields::value_info::type);
 }
 
-TensorBuilder build_tensor(BuilderAccess tensor, std::string_view name, DataType dtype, std::span<const int64_t> dims) {
-  for (const int64_t dim : dims) tensor.integer(fields::tensor::dims, dim);
-  if (!name.empty()) tensor.string(fields::tensor::name, name);
-  return tensor.integer(fields::tensor::data_type, dtype).as<TensorBuilder>(dtype);
-}
-
 TensorBuilder build_sparse_tensor(BuilderAccess sparse, std::string_view name, DataType dtype,
                                   std::span<const int64_t> dims, std::span<const int64_t> indices) {
   const int64_t count[] = {static_cast<int64_t>(indices.size())};
   for (const int64_t dim : dims) sparse.integer(fields::sparse_tensor::dims, dim);
   build_tensor(sparse.child(fields::sparse_tensor::indices), "", DataType::int64, count).integers(indices);
   return build_tensor(sparse.child(fields::sparse_tensor::values), name, dtype, count);
-}
-
-AttributeBuilder build_attribute(BuilderAccess attribute, std::string_view key, AttributeKind kind) {
-  return attribute.string(fields::attribute::name, key)
-      .integer(fields::attribute::type, kind)
-      .as<AttributeBuilder>(kind);
-}
-
-NodeBuilder build_node(BuilderAccess node, std::string_view op, std::span<const std::string_view> inputs,
-                       std::span<const std::string_view> outputs) {
-  node.strings(fields::node::input, inputs).strings(fields::node::output, outputs);
-  return node.string(fields::node::op_type, op).as<NodeBuilder>();
 }
 
 void build_opset(BuilderAccess opset, std::string_view domain, int64_t version) {

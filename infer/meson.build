@@ -58,6 +58,7 @@ infer_sources = files(
   'src/engine/stored_assumptions.cpp',
   'src/engine/symbol_ranges.cpp',
   'src/engine/trust.cpp',
+  'src/fold/functions.cpp',
   'src/registry/families.cpp',
   'src/registry/operators.cpp',
   'src/registry/registry.cpp',

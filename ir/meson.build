@@ -29,6 +29,7 @@ ir_sources = files(
   'src/model/node_source.cpp',
   'src/model/tensor_data.cpp',
   'src/model/tensor_header.cpp',
+  'src/model/uses.cpp',
   'src/wire/wire_reader.cpp',
 )
 

@@ -26,6 +26,7 @@ infer_test_sources = files(
   'engine/trust_test.cpp',
   'engine/imports_test.cpp',
   'engine/naming_faults_test.cpp',
+  'fold/functions_test.cpp',
   'registry/attribute_names_test.cpp',
   'registry/operators_test.cpp',
   'registry/traits_test.cpp',

@@ -18,3 +18,4 @@
 #include "symshape/rules.hpp"
 #include "symshape/single_node.hpp"
 #include "symshape/text_format.hpp"
+#include "symshape/uses.hpp"

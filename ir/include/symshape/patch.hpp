@@ -75,6 +75,9 @@ class SYMSHAPE_API Patch {
   /// The same, into memory.
   Result<Bytes> to_bytes() const;
 
+  /// Internal. Makes writing report this failure, unless there is an earlier one.
+  void fail(const Status& failure);
+
  private:
   detail::PatchData* data_;
 };

@@ -229,6 +229,10 @@ void Patch::set_metadata(std::string_view key, std::string_view value) {
   edit->value = data_->arena.copy(value);
 }
 
+void Patch::fail(const Status& failure) {
+  if (data_) data_->messages.fail(failure.code(), {failure.message()});
+}
+
 Status Patch::write(const Sink& sink) const { return detail::write_patched(data_, sink); }
 
 Result<Bytes> Patch::to_bytes() const {

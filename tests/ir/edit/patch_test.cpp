@@ -1,7 +1,7 @@
 #include "ir/edit/patching.hpp"
 #include "symshape/detail/outline.hpp"
 
-namespace symshape::test {
+namespace symshape::test::patching {
 
 TEST_CASE("a patch replaces a node") {
   const Model model = parsed("g (x) => (z) <int64 two = {2}, float[2] y> { y = Pow(x, two) a = Abs(x) z = Add(a, y) }");
@@ -35,4 +35,4 @@ TEST_CASE("an outline is filled to the source's bytes") {
   CHECK(bytes.view() == model.bytes());
 }
 
-}  // namespace symshape::test
+}  // namespace symshape::test::patching

@@ -11,7 +11,7 @@
 #include "symshape/patch.hpp"
 #include "symshape/text_format.hpp"
 
-namespace symshape::test {
+namespace symshape::test::patching {
 
 /// A text without a header gets the usual one.
 inline std::string with_header(std::string_view text) {
@@ -56,4 +56,4 @@ inline Value value_named(const Model& model, std::string_view name) {
 
 inline Node node_of(const Model& model, std::string_view output) { return value_named(model, output).producer(); }
 
-}  // namespace symshape::test
+}  // namespace symshape::test::patching

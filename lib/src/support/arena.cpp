@@ -13,8 +13,17 @@ constexpr bool shares_blocks = false;
 constexpr bool shares_blocks = true;
 #endif
 
-// Below the size at which glibc maps each block afresh, which costs a page fault for every 4 kB.
-constexpr size_t largest_chunk = size_t{64} << 10;
+constexpr size_t largest_small_chunk = size_t{32} << 10;
+// Once a block this large has been freed, glibc keeps twice as much for the next job. With small chunks alone it gives
+// the pages back each time, and a page fault for every 4 kB adds an eighth to the time of a small model.
+constexpr size_t large_chunk = size_t{512} << 10;
+
+// A caller's allocator, and a 32-bit machine, may have little to spare.
+size_t next_chunk_size(size_t size, const Memory& memory) {
+  if (size < largest_small_chunk) return 2 * size;
+  return sizeof(size_t) >= 8 && !memory.allocator.allocate && memory.limit / 64 > large_chunk ? large_chunk
+                                                                                              : 2 * largest_small_chunk;
+}
 
 }  // namespace
 
@@ -80,7 +89,7 @@ void* Arena::allocate_slowly(size_t size) {
   if (!start) return nullptr;
   next_ = start + aligned(size);
   end_ = start + chunk;
-  if (chunk_size_ < largest_chunk) chunk_size_ *= 2;
+  chunk_size_ = next_chunk_size(chunk_size_, memory_);
   return start;
 }
 

@@ -6,6 +6,7 @@ command_sources = files(
   'command/console.cpp',
   'command/escape.cpp',
   'command/explain.cpp',
+  'command/fold.cpp',
   'command/infer.cpp',
   'command/job.cpp',
   'command/json.cpp',

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "failure.hpp"
+#include "symshape/fold.hpp"
 #include "symshape/load_options.hpp"
 #include "symshape/options.hpp"
 
@@ -27,6 +28,7 @@ struct Arguments {
   std::vector<const char*> rule_files;
   std::vector<const char*> data_folders;
   Options inference;  // without the lists above
+  FoldOptions folding;
   LoadLimits load_limits;
   Memory memory;  // only its limit is used: see memory_budget.hpp
 

@@ -100,6 +100,12 @@ Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const 
   return symshape::infer(model_, reshaped);
 }
 
+Result<Folding> Job::fold() const {
+  Options fixed = options();
+  fixed.sizes = console_.arguments.sizes;
+  return symshape::fold(model_, fixed, console_.arguments.folding);
+}
+
 Result<Inference> Job::infer_trusting() const {
   Options trusting = options();
   trusting.sizes = console_.arguments.sizes;

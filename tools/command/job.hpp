@@ -32,6 +32,9 @@ class Job {
   /// Leaves the symbols free, and puts these shapes after those of --input-shape.
   Result<Inference> infer_reshaped(std::span<const InputShape> shapes) const;
 
+  /// With the sizes of --set.
+  Result<Folding> fold() const;
+
   /// As infer(), under --declared trust.
   Result<Inference> infer_trusting() const;
   Declared declared_policy() const { return console_.arguments.inference.declared; }

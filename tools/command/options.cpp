@@ -132,6 +132,10 @@ constexpr Option all_options[] = {
     {"symbol-prefix", 0, "TEXT", "start the names of opaque symbols with this",
      [](Arguments& arguments, const char* value) { arguments.inference.symbol_prefix = value; }},
     {"require-complete", 0, "", "exit 1 unless every value is exact", turn_on<&Arguments::require_complete>},
+    {"inline-functions", 0, "", "replace calls by their functions' bodies",
+     [](Arguments& arguments, const char*) { arguments.folding.inline_functions = true; }},
+    {"repair", 0, "", "rewrite the constants that pin a dim which --input-shape frees",
+     [](Arguments& arguments, const char*) { arguments.folding.repair = true; }},
     {"data-folder", 0, "DIR", "a further folder that links to external data may lead into",
      append_to<&Arguments::data_folders>},
     {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
@@ -147,7 +151,8 @@ constexpr Option all_options[] = {
 std::span<const Option> options() { return all_options; }
 
 bool applies_to(const Option& option, const Subcommand& subcommand) {
-  if (option.name == "output") return subcommand.name == "infer";
+  if (option.name == "output") return subcommand.name == "infer" || subcommand.name == "fold";
+  if (option.name == "inline-functions" || option.name == "repair") return subcommand.name == "fold";
   constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }

@@ -37,6 +37,9 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape memory model.onnx --set batch=8 --set seq=512\n"
      "  symshape memory model.onnx --json\n",
      run_memory},
+    {"fold", "MODEL [-o OUT]", 1, 1, "the model without its arithmetic on sizes",
+     "OUT gives the same outputs wherever MODEL runs. It is written only on success, and may be MODEL.\n",
+     "  symshape fold model.onnx -o folded.onnx\n", run_fold},
     {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
      "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
      "  symshape ops Conv\n"

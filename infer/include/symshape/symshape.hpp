@@ -9,6 +9,7 @@
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/file.hpp"
+#include "symshape/fold.hpp"
 #include "symshape/footprint.hpp"
 #include "symshape/inference.hpp"
 #include "symshape/model.hpp"

@@ -116,11 +116,9 @@ class DimTracer {
     }
     const OperatorTraits traits = results_.traits_of(record.op);
     if (value.producer != none) {
-      for (const AttributeId attribute : model_.attributes_of(record)) {
-        for (const GraphId graph : model_.attributes[attribute].graphs()) {
-          for (const ValueId output : model_.graphs[graph].outputs) add_sources(place, traits, output);
-        }
-      }
+      model_.for_each_subgraph(record, [&](GraphId graph) {
+        for (const ValueId output : model_.graphs[graph].outputs) add_sources(place, traits, output);
+      });
     }
     for (const ValueId input : model_.inputs_of(record)) add_sources(place, traits, input);
   }

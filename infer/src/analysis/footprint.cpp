@@ -117,11 +117,9 @@ class FootprintBuilder {
           add_tensors(model_.functions[callee].defaults);
           graphs.push_back(model_.functions[callee].body);
         }
-        for (const AttributeId attribute : model_.attributes_of(node)) {
-          for (const GraphId inner : model_.attributes[attribute].graphs()) {
-            if (results_.may_run(inner)) graphs.push_back(inner);
-          }
-        }
+        model_.for_each_subgraph(node, [&](GraphId inner) {
+          if (results_.may_run(inner)) graphs.push_back(inner);
+        });
       }
     }
   }

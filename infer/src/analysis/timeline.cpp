@@ -44,9 +44,7 @@ void Timeline::add_node(NodeId node) {
   const NodeRecord& record = model_.nodes[node];
   const uint32_t start = now();
   for (const ValueId input : model_.inputs_of(record)) use(input);
-  for (const AttributeId attribute : model_.attributes_of(record)) {
-    for (const GraphId graph : model_.attributes[attribute].graphs()) add_graph(graph);
-  }
+  model_.for_each_subgraph(record, [&](GraphId graph) { add_graph(graph); });
   // A branch's outputs become those of its If, whereas a loop fills its outputs while the body runs.
   const OperatorRecord& op = model_.operators[record.op];
   const uint32_t first = op.name == "If" && op.domain.empty() ? now() : start;

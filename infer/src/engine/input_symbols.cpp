@@ -392,12 +392,12 @@ std::string_view without_brackets(std::string_view list) {
   return list.starts_with('[') && list.ends_with(']') ? slice(list, 1, list.size() - 2) : list;
 }
 
-NameResolver resolver_for(NameTable& names) {
+NameResolver resolver_for(const NameTable& names) {
   const auto resolve = [](void* table, std::string_view name) {
-    const NamedSize* found = static_cast<NameTable*>(table)->find(name);
+    const NamedSize* found = static_cast<const NameTable*>(table)->find(name);
     return found ? found->size : Expr();
   };
-  return {resolve, &names};
+  return {resolve, const_cast<NameTable*>(&names)};
 }
 
 }  // namespace symshape::detail

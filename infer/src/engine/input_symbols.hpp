@@ -17,6 +17,6 @@ std::string_view trimmed(std::string_view text);
 /// A list in an option may stand in brackets.
 std::string_view without_brackets(std::string_view list);
 
-NameResolver resolver_for(NameTable& names);
+NameResolver resolver_for(const NameTable& names);
 
 }  // namespace symshape::detail

@@ -154,6 +154,13 @@ class ConditionTranslator {
 
 }  // namespace
 
+void append_name(Text& text, std::string_view name) {
+  const bool is_plain = is_identifier(name) && name != "and" && name != "or" && name != "in";
+  if (!is_plain) text << '`';
+  for (const char c : name) c == '`' ? text << "``" : text << c;
+  if (!is_plain) text << '`';
+}
+
 bool is_trivially_true(Clause clause) {
   for (const Relation& relation : clause) {
     const std::optional<int64_t> value = relation.value.constant();

@@ -18,6 +18,8 @@ inline constexpr std::string_view stored_specification = "specification";
 inline constexpr std::string_view stored_trust = "trust";
 inline constexpr std::string_view stored_true = "true";
 
+/// As a condition spells it.
+void append_name(Text& text, std::string_view name);
 /// Whether one of the alternatives is a constant that makes the clause true, as after its symbols were set.
 bool is_trivially_true(Clause clause);
 /// Without the alternatives that are constants.

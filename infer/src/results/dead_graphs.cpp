@@ -9,13 +9,6 @@
 namespace symshape::detail {
 namespace {
 
-template <typename Visit>
-void for_each_subgraph(const ModelData& model, const NodeRecord& node, Visit visit) {
-  for (const AttributeId id : model.attributes_of(node)) {
-    for (const GraphId graph : model.attributes[id].graphs()) visit(graph);
-  }
-}
-
 /// The values that a graph's own nodes and outputs name.
 template <typename Visit>
 void for_each_value(const ModelData& model, const GraphRecord& graph, Visit visit) {
@@ -166,7 +159,7 @@ class DeadGraphs {
     for (size_t next = 0; next < nodes.size();) {
       const NodeRecord& node = model_.nodes[nodes[next++]];
       for (const ValueId id : model_.inputs_of(node)) add_value(id);
-      for_each_subgraph(model_, node, add_graph);
+      model_.for_each_subgraph(node, add_graph);
     }
   }
 

@@ -58,9 +58,7 @@ class VaryingRankReporter {
 
   // Branches of different ranks do, and so does a view unless the length of its second operand fixes the rank.
   bool makes_rank_vary(const NodeRecord& node) const {
-    for (const AttributeId attribute : model_.attributes_of(node)) {
-      if (!model_.attributes[attribute].graphs().empty()) return true;
-    }
+    if (model_.has_subgraph(node)) return true;
     const std::span<const ValueId> inputs = model_.inputs_of(node);
     const TypeNode* second = inputs.size() > 1 && inputs[1] != none ? results_.type_of(inputs[1]) : nullptr;
     const bool has_fixed_length = second && second->dims.size() == 1 && second->dims[0].constant() > 0;

@@ -35,6 +35,7 @@ struct Results {
   /// As Inference's.
   std::span<const Expr> elements_of(ValueId id) const;
   bool may_run(GraphId graph) const;
+  Role role_of(NodeId node) const;
   /// The defaults for a function or a user's operator, whatever its name.
   OperatorTraits traits_of(OperatorId op) const {
     return has_built_in_rule[op] ? detail::traits_of(model.operators[op].domain, model.operators[op].name)

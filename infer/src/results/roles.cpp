@@ -52,11 +52,9 @@ class RoleFinder {
     const NodeRecord& node = model_.nodes[id];
     const OperatorTraits& traits = traits_[node.op];
     Dependence outer = of_operator(node.op, depth);
-    for (const AttributeId attribute : model_.attributes_of(node)) {
-      for (const GraphId graph : model_.attributes[attribute].graphs()) {
-        if (results_.may_run(graph)) outer = most_of(outer, walk(graph, depth + 1));
-      }
-    }
+    model_.for_each_subgraph(node, [&](GraphId graph) {
+      if (results_.may_run(graph)) outer = most_of(outer, walk(graph, depth + 1));
+    });
     Dependence whole = outer;
     const std::span<const ValueId> inputs = model_.inputs_of(node);
     for (size_t i = 0; i < inputs.size(); ++i) {
@@ -98,12 +96,16 @@ class RoleFinder {
 };
 
 }  // namespace
+
+Role Results::role_of(NodeId node) const {
+  if (roles.empty()) RoleFinder(*this).find();
+  return roles.empty() ? Role::compute : roles[node];
+}
+
 }  // namespace detail
 
 Role Inference::role_of(Node node) const {
-  if (!node || node != Node(&results_->model, node.index())) return Role::compute;
-  if (results_->roles.empty()) detail::RoleFinder(*results_).find();
-  return results_->roles.empty() ? Role::compute : results_->roles[node.index()];
+  return node && node == Node(&results_->model, node.index()) ? results_->role_of(node.index()) : Role::compute;
 }
 
 }  // namespace symshape

@@ -92,13 +92,6 @@ class AssumptionWriter {
     }
   }
 
-  static void append_name(Text& text, std::string_view name) {
-    const bool is_plain = is_identifier(name) && name != "and" && name != "or" && name != "in";
-    if (!is_plain) text << '`';
-    for (const char c : name) c == '`' ? text << "``" : text << c;
-    if (!is_plain) text << '`';
-  }
-
   // False if one is no condition on the inputs' sizes, so that a reader must make it again. A guessed rank needs
   // nothing: it is written as a declaration, and read as one.
   bool add_guesses() {

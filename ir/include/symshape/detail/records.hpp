@@ -215,6 +215,18 @@ struct ModelData {
     return {links.data() + node.first_link + node.input_count + node.output_count, node.attribute_count};
   }
 
+  template <typename Visit>
+  void for_each_subgraph(const NodeRecord& node, Visit visit) const {
+    for (const AttributeId id : attributes_of(node)) {
+      for (const GraphId graph : attributes[id].graphs()) visit(graph);
+    }
+  }
+  bool has_subgraph(const NodeRecord& node) const {
+    bool has_one = false;
+    for_each_subgraph(node, [&](GraphId) { has_one = true; });
+    return has_one;
+  }
+
   /// Looks in that graph alone. `none` if absent.
   ValueId find_value(GraphId graph, std::string_view name) const { return find_value(graph, name, hash(name)); }
   ValueId find_value(GraphId graph, std::string_view name, uint64_t name_hash) const {

@@ -27,12 +27,7 @@ void Equivalents::visit_graph(GraphId graph) {
       is_remade_[id] = tensor && tensor->is_constant;
       if (model_.values[id].initializer && (graph == main_graph || given.data() != record.inputs.data()))
         numbers_[id] = reals_.first_equal(id);
-      // An input whose elements have names is the origin of those.
-      if (!tensor || tensor->is_constant || !may_stand_in(id)) continue;
-      first_equal_.add_first(graph, tensor, id);
-      for (const Expr element : tensor->elements) {
-        if (tensor->dtype == DataType::int64 && tensor->dims.size() <= 1) origins_.add_first(graph, element.node(), id);
-      }
+      if (tensor && !tensor->is_constant && may_stand_in(id)) first_equal_.add_first(graph, tensor, id);
     }
   }
   for (const NodeId node : record.nodes) {
@@ -56,7 +51,7 @@ void Equivalents::visit_node(NodeId id) {
   if (const Ref same = find_single_stand_in(id); may_stand_in(same)) {
     stand_ins_[model_.outputs_of(node)[0]] = same;
   } else {
-    skip_needless_expansions(id);
+    skip_needless_operands(id);
     ease_operands(id);
     merge(id);
   }
@@ -65,11 +60,15 @@ void Equivalents::visit_node(NodeId id) {
   }
 }
 
+// Elements count too: those of an input that have names, and those that the opset cannot spell.
 void Equivalents::note_origins(ValueId value) {
-  const SizeTensor* shape = facts_.shape_of(value);
-  if (!shape || shape->is_constant || !may_stand_in(stand_ins_[value])) return;
-  for (const Expr dim : shape->elements) {
-    if (!dim.constant()) origins_.add_first(model_.values[value].graph, dim.node(), stand_ins_[value]);
+  const SizeTensor* sizes = facts_.tensor_of(value);
+  if (!sizes || sizes->dtype != DataType::int64 || sizes->dims.size() > 1 || is_remade_[value])
+    sizes = facts_.shape_of(value);
+  const Ref source = stand_ins_[value];
+  if (!sizes || sizes->is_constant || !may_stand_in(source) || !rewrite_.is_original(source)) return;
+  for (const Expr size : sizes->elements) {
+    if (!size.constant()) origins_.add_first(model_.values[value].graph, size.node(), source);
   }
 }
 
@@ -110,21 +109,16 @@ Ref Equivalents::find_single_stand_in(NodeId id) {
     if (may_stand_in(output)) first_equal_.add(node.graph, tensor, output);
   }
   if (const Ref constant = reals_.fold(output); constant != none) return constant;
-  const std::optional<size_t> index = find_handed_on(facts_, id);
-  return index ? rewrite_.operands(id)[*index] : none;
+  return find_handed_on(rewrite_, id);
 }
 
-void Equivalents::skip_needless_expansions(NodeId id) {
-  const std::span<const Ref> operands = rewrite_.operands(id);
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const NodeId producer = rewrite_.is_original(operands[i]) ? model_.values[operands[i]].producer : none;
-    if (producer == none || facts_.standard_op(model_.nodes[producer]) != "Expand" ||
-        rewrite_.operands(producer).empty())
-      continue;
-    const Ref smaller = rewrite_.operands(producer)[0];
-    if (may_stand_in(smaller) && broadcasts_anyway(facts_, id, operands, i, smaller))
-      rewrite_.set_operand(id, i, smaller);
+void Equivalents::skip_needless_operands(NodeId id) {
+  for (size_t i = 0; i < rewrite_.operands(id).size(); ++i) {
+    for (Ref earlier = find_before_broadcast(rewrite_, id, i); may_stand_in(earlier);
+         earlier = find_before_broadcast(rewrite_, id, i))
+      rewrite_.set_operand(id, i, earlier);
   }
+  join_views(rewrite_, id);
 }
 
 void Equivalents::ease_operands(NodeId id) {

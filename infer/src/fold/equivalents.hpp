@@ -37,7 +37,7 @@ class Equivalents {
   bool can_remake(Expr formula, GraphId graph);
   bool may_stand_in(Ref ref) const { return ref != none && !facts_.is_shadowed(ref); }
   Ref find_single_stand_in(NodeId id);
-  void skip_needless_expansions(NodeId id);
+  void skip_needless_operands(NodeId id);
   void ease_operands(NodeId id);
   bool is_mergeable(const NodeRecord& node) const;
   void describe(NodeId id, Vec<uint64_t>& words);

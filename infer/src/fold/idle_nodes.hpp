@@ -1,14 +1,18 @@
+// Nodes that provably do nothing, at all or for one reader. Operands are as the rewrite has them.
 #pragma once
 
-#include "fold/size_facts.hpp"
+#include "fold/rewrite.hpp"
 
 namespace symshape::detail {
 
-/// The index of the operand that a node hands on unchanged as its only output, if it provably does.
-std::optional<size_t> find_handed_on(SizeFacts& facts, NodeId node);
+/// The earlier value that a node hands on unchanged as its only output, or `none`.
+Ref find_handed_on(const Rewrite& rewrite, NodeId node);
 
-/// Whether an elementwise node would give the same if this operand had only the dims of `smaller`, from which it was
-/// expanded.
-bool broadcasts_anyway(SizeFacts& facts, NodeId node, std::span<const ValueId> operands, size_t index, ValueId smaller);
+/// What an operand was before it was expanded or given leading axes, if the node would broadcast that to the same
+/// result. Otherwise `none`.
+Ref find_before_broadcast(const Rewrite& rewrite, NodeId node, size_t index);
+
+/// Lets a view of a tensor that is built from sizes do the work of the view before it.
+void join_views(Rewrite& rewrite, NodeId node);
 
 }  // namespace symshape::detail

@@ -46,6 +46,8 @@ class Rewrite {
  public:
   explicit Rewrite(SizeFacts& facts);
 
+  SizeFacts& facts() const { return facts_; }
+
   /// As they are now.
   std::span<const Ref> operands(NodeId node) const {
     return links_.view().subspan(model_.nodes[node].first_link, model_.nodes[node].input_count);

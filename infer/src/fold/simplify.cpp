@@ -31,7 +31,8 @@ class Simplifier {
   }
 
   void need(Ref ref) {
-    if (rewrite_.is_original(ref) && !equivalents_.remade(ref)) is_needed_[ref] = true;
+    if (const SizeTensor* tensor = equivalents_.remade(ref)) return maker_.expect(*tensor);
+    if (rewrite_.is_original(ref)) is_needed_[ref] = true;
   }
 
   void mark_working_nodes(GraphId graph) {

@@ -36,6 +36,10 @@ void SizeMaker::offer_node(ValueId value) {
     arithmetic_.add_first(record.graph, tensor->elements[0].node(), record.producer);
 }
 
+void SizeMaker::expect(const SizeTensor& tensor) {
+  if (tensor.id < is_expected_.size() || is_expected_.resize(size_t{tensor.id} + 1)) is_expected_[tensor.id] = true;
+}
+
 void SizeMaker::note_holder(const SizeTensor& vector, GraphId graph) {
   for (const Expr element : vector.elements) {
     if (element.constant()) continue;
@@ -93,6 +97,7 @@ Ref SizeMaker::take(const Way& way, GraphId graph) {
   Vec<Ref> operands(arena_);
   for (const Way* operand : way.operands) operands.push_back(operand ? take(*operand, graph) : none);
   if (arena_.failed()) return none;
+  if (const Ref* made_on_the_way = at_hand_.find(graph, way.result)) return *made_on_the_way;
   Ref ref = way.kept;
   if (way.kept != none) {
     for (size_t i = 0; i < operands.size(); ++i) rewrite_.set_operand(model_.values[way.kept].producer, i, operands[i]);

@@ -33,6 +33,9 @@ class SizeMaker {
   /// A size tensor that goes, unless its node is the best way to it.
   void offer_node(ValueId value);
 
+  /// Some node will need it, so it costs next to nothing on the way to another.
+  void expect(const SizeTensor& tensor);
+
   /// Whether it takes no node.
   bool is_at_hand(const SizeTensor& tensor, GraphId graph) const;
   /// Null if there is none. There is one if each element is a dim on offer, or can be spelt from such.
@@ -75,6 +78,7 @@ class SizeMaker {
             IntegerAttribute attribute = {});
   const Way* node(const SizeTensor* result, std::string_view op, const Way* a, const Way* b);
   const Way* integers(std::span<const int64_t> values, bool is_vector);
+  int share_of(const Way& operand) const;
   int lateness_of(ValueId source) const;
 
   SizeFacts& facts_;
@@ -90,6 +94,8 @@ class SizeMaker {
   ScopedTable<NodeId> arithmetic_{model_, arena_};    // by formula: the earliest node that computes it from others
   Vec<Expr> known_sizes_{arena_};                     // the keys of `holders_`, and single elements at hand
   Vec<bool> stays_{arena_};                           // by ValueId
+
+  Vec<bool> is_expected_{arena_};  // by SizeTensor::id
 
   GraphId graph_ = none;  // of the current search
   uint32_t search_ = 0;

@@ -152,6 +152,12 @@ const Way* SizeMaker::by_reading(const SizeTensor* tensor) {
   return cheaper(best, best_of_later);
 }
 
+int SizeMaker::share_of(const Way& operand) const {
+  const bool is_expected =
+      operand.result && operand.result->id < is_expected_.size() && is_expected_[operand.result->id];
+  return is_expected ? operand.cost / 8 : operand.cost;
+}
+
 int SizeMaker::lateness_of(ValueId source) const { return model_.values[source].producer == none ? 0 : 2 * novelty; }
 
 const Way* SizeMaker::by_shape(const SizeTensor& tensor, const SizeTensor& shape, size_t start) {
@@ -195,7 +201,7 @@ const Way* SizeMaker::by_joining(const SizeTensor& tensor, int depth) {
   for (size_t start = elements.size(); start-- > 0;) {
     const auto consider = [&](const Way* run, size_t end) {
       if (!run || (end < elements.size() && !suffixes[end].first_run)) return;
-      const int cost = run->cost + suffixes[end].cost;
+      const int cost = share_of(*run) + suffixes[end].cost;
       if (!suffixes[start].first_run || cost < suffixes[start].cost) suffixes[start] = {run, end, cost};
     };
     size_t end = start;
@@ -251,7 +257,7 @@ const Way* SizeMaker::by_model_node(const SizeTensor& tensor, int depth) {
       way = arena_.make<Way>(nullptr, lateness * novelty, operand);
     }
     if (!way && operand != none) return nullptr;
-    cost += way ? way->cost : 0;
+    cost += way ? share_of(*way) : 0;
     operands.push_back(way);
   }
   const std::span<const Way* const> list = arena_.copy(operands.view());
@@ -277,16 +283,26 @@ const Way* SizeMaker::by_one_step(const SizeTensor& tensor) {
   const Expr wanted = tensor.elements[0];
   const bool is_vector = !tensor.dims.empty();
   const auto read = [&](Expr size) { return by_reading(facts_.single(size, is_vector)); };
+  const Interval range = algebra_.interval(wanted);
+  const bool may_be_remainder = facts_.opset >= opset_with_mod && range.low == 0 && range.high < INT32_MAX;
+  const Expr modulus = may_be_remainder ? algebra_.constant(range.high + 1) : Expr();
   const Way* best = nullptr;
   for (const Expr known : known_sizes_.view().last(std::min(known_sizes_.size(), known_sizes_tried))) {
     const Way* base = read(known);
-    if (!base || (best && best->cost <= base->cost + node_cost)) continue;
+    if (!base || (best && best->cost <= share_of(*base) + node_cost)) continue;
     best = cheaper(best, node(&tensor, "Add", base, read(wanted - known)));
     best = cheaper(best, node(&tensor, "Sub", read(wanted + known), base));
     best = cheaper(best, node(&tensor, "Mul", base, read(algebra_.exact_quotient(wanted, known))));
     const Expr divisor = algebra_.exact_quotient(known, wanted);
     if (divisor.known() && algebra_.proves(at_least(divisor, 1)))
       best = cheaper(best, node(&tensor, "Div", base, read(divisor)));
+    // The padding up to a multiple is `-size % multiple`.
+    for (const Expr dividend : {known, -known}) {
+      if (!modulus.known() || !algebra_.proves(equal(mod(dividend, modulus), wanted))) continue;
+      const Way* signed_base =
+          dividend == known ? base : node(facts_.single(dividend, is_vector), "Mul", base, read(algebra_.constant(-1)));
+      best = cheaper(best, node(&tensor, "Mod", signed_base, read(modulus)));
+    }
   }
   return best;
 }
@@ -296,7 +312,7 @@ Way* SizeMaker::node(const SizeTensor* result, std::string_view op, std::span<co
   int cost = node_cost + novelty;
   for (const Way* operand : operands) {
     if (!operand) return nullptr;
-    cost += operand->cost;
+    cost += share_of(*operand);
   }
   const std::span<const Way* const> list = result ? arena_.copy(operands) : operands;
   Way* way = result && !arena_.failed() ? arena_.make<Way>(result, cost, none, none, op, list) : nullptr;

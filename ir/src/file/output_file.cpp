@@ -81,7 +81,23 @@ struct OutputFile::State {
     return false;
   }
 
-  bool write(std::string_view bytes) { return status.ok() && (detail::write_all(file, bytes) || fail("write")); }
+  bool write(std::string_view bytes) {
+    if (!is_in_mapping(bytes)) return status.ok() && (detail::write_all(file, bytes) || fail("write"));
+    // Weights pass through a little at a time, or they would all end up resident.
+    constexpr size_t step = size_t{2} << 20;
+    for (; status.ok() && !bytes.empty(); bytes = detail::slice(bytes, step)) {
+      const std::string_view piece = detail::slice(bytes, 0, step);
+      if (!detail::write_all(file, piece)) return fail("write");
+      detail::release_pages(piece);
+    }
+    return status.ok();
+  }
+
+  bool is_in_mapping(std::string_view bytes) const {
+    if (!source || !source->source || !source->source->mapped_file || !source->release_bytes) return false;
+    const size_t offset = reinterpret_cast<uintptr_t>(bytes.data()) - reinterpret_cast<uintptr_t>(source->bytes.data());
+    return offset < source->bytes.size() && bytes.size() <= source->bytes.size() - offset;
+  }
 
   // A link cannot replace a file, so only a new one gets its own name at once.
   bool give_name() {

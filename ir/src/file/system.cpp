@@ -138,6 +138,13 @@ std::string_view map_file(const Descriptor& file, size_t size) {
 
 void unmap_file(std::string_view bytes) { ::munmap(const_cast<char*>(bytes.data()), bytes.size()); }
 
+void release_pages([[maybe_unused]] std::string_view bytes) {
+#ifdef MADV_DONTNEED
+  const size_t before = reinterpret_cast<uintptr_t>(bytes.data()) % static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  ::madvise(const_cast<char*>(bytes.data() - before), before + bytes.size(), MADV_DONTNEED);
+#endif
+}
+
 Result<Bytes> read_to_end(const Descriptor& file, std::string_view name, const Memory& memory) {
   Arena arena(memory);
   Vec<char> contents(arena);

@@ -86,6 +86,8 @@ bool read_exactly(const Descriptor& file, uint64_t offset, std::span<std::byte> 
 /// Empty on failure.
 std::string_view map_file(const Descriptor& file, size_t size);
 void unmap_file(std::string_view bytes);
+/// For bytes in a file's mapping: they stop counting as resident, and are read from the file again if they are needed.
+void release_pages(std::string_view bytes);
 /// Reads up to the end.
 Result<Bytes> read_to_end(const Descriptor& file, std::string_view name, const Memory& memory);
 /// For messages.

@@ -394,6 +394,30 @@ TEST_CASE_FIXTURE(InFreshFolder, "pipes and standard output are written directly
   CHECK(contents_of("log") == "one two three");
 }
 
+#ifdef __linux__
+TEST_CASE_FIXTURE(InFreshFolder, "weights that are written do not stay resident") {
+  const auto resident_file_bytes = [] {
+    size_t total = 0, resident = 0, of_files = 0;
+    std::ifstream("/proc/self/statm") >> total >> resident >> of_files;
+    return of_files * static_cast<size_t>(::sysconf(_SC_PAGESIZE));
+  };
+  constexpr size_t weight_size = size_t{48} << 20;
+  const std::string bytes = model(initializer("w", sized(9, std::string(weight_size, 'w'))) + output("w"));
+  std::ofstream("m.onnx", std::ios::binary) << bytes;
+  const Result<Model> opened = open_model("m.onnx");
+  REQUIRE(opened.ok());
+  Result<OutputFile> file = OutputFile::create_for(*opened, "out.onnx");
+  REQUIRE(file.ok());
+  const size_t before = resident_file_bytes();
+  const Sink sink = file->sink();
+  CHECK(sink.write(sink.user, opened->bytes().data() + 1, bytes.size() - 1));
+  CHECK(resident_file_bytes() < before + weight_size / 2);
+  REQUIRE(file->commit().ok());
+  CHECK((read_file("out.onnx")->view() == std::string_view(bytes).substr(1)));
+  CHECK((opened->bytes() == bytes));
+}
+#endif
+
 TEST_CASE_FIXTURE(InFreshFolder, "a model over 4 GB is read and written" * doctest::skip(sizeof(size_t) < 8)) {
   constexpr uint64_t weights = 5'000'000'000;
   const std::string tensor = sized(8, "w") + number(1, weights) + number(2, 2) + header(9, weights);

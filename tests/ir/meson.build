@@ -14,7 +14,11 @@ endif
 if get_option('text_readers')
   ir_test_sources += files(
     'edit/builder_test.cpp',
+    'edit/inlining_test.cpp',
+    'edit/outline_test.cpp',
+    'edit/patch_property_test.cpp',
     'edit/patch_test.cpp',
+    'model/uses_test.cpp',
     'text/onnx_syntax_test.cpp',
     'proto_dump.cpp',
     'text/proto_text_test.cpp',

@@ -82,6 +82,7 @@ struct DraftGraph {
   GraphId source = none;
   bool is_body = false;             // its bytes are a FunctionProto
   bool is_moved = false;            // it is inlined, or lies in one that is, so its names may change
+  bool is_copy = false;             // the same for a function's body, which may be written many times
   DraftGraph* scope = nullptr;      // where the names that it lacks are looked up
   DraftGraph* home = nullptr;       // where its contents are written: itself, unless it is inlined
   DraftGraph* root = nullptr;       // the main graph or the function that it is written in
@@ -91,6 +92,7 @@ struct DraftGraph {
   std::span<DraftRead> outputs;
   DraftNode* first_in_entry = nullptr;
   const char* last_node_entry = nullptr;
+  uint32_t passed_declarations = 0;  // in writing
   Chain<DraftNode> nodes;
   Chain<DraftGraph> inlined;
   DraftGraph* next = nullptr;  // of the same attribute, or inlined in the same home

@@ -92,7 +92,7 @@ class DraftWriter {
   void finish_graph(DraftGraph& graph) {
     put_nodes_through(graph, nullptr);
     add_initializers(graph);
-    for (const DraftGraph* inlined = graph.inlined.first; inlined; inlined = inlined->next) {
+    for (DraftGraph* inlined = graph.inlined.first; inlined; inlined = inlined->next) {
       // What a function declares is not said of any one call.
       if (inlined->is_body) continue;
       for (const Envelope& part : inlined->parts) {
@@ -104,7 +104,7 @@ class DraftWriter {
   }
 
   // False for a field that is not about one value.
-  bool put_named_field(const DraftGraph& graph, const wire::Reader& in) {
+  bool put_named_field(DraftGraph& graph, const wire::Reader& in) {
     namespace field = fields::graph;
     switch (in.key()) {
       case wire::delimited(field::input): put_input(graph, in.envelope()); return true;
@@ -165,9 +165,13 @@ class DraftWriter {
 
   // What a remark about `name` is to call its value. Absent if that is gone, or if the name now means another.
   std::optional<std::string_view> remarked_name(const DraftGraph& graph, std::string_view name) const {
+    return remarked_name(graph, name, Graph(&model_, graph.source).find_value(name));
+  }
+
+  // `old` is what the name meant in the model.
+  std::optional<std::string_view> remarked_name(const DraftGraph& graph, std::string_view name, Value old) const {
     DraftValue* const value = draft_.find_from(&graph, name);
     if (graph.source != none) {
-      const Value old = Graph(&model_, graph.source).find_value(name);
       if (old ? !value || value->graph->source != old.graph().index() : value != nullptr) return std::nullopt;
     }
     if (!value) return graph.is_moved ? std::nullopt : std::optional(name);
@@ -176,14 +180,30 @@ class DraftWriter {
     return value->final()->name;
   }
 
-  void put_value_info(const DraftGraph& graph, const Envelope& entry) {
-    const std::string_view old_name = string_in(entry.payload, fields::value_info::name);
+  // A graph's entries are asked for in the order of their bytes.
+  ValueId declared_value(DraftGraph& graph, const Envelope& entry) const {
+    if (graph.source == none) return none;
+    const Declaration* const declarations = &model_.declarations[model_.layouts[graph.source].declarations.first];
+    while (declarations[graph.passed_declarations].entry.start != entry.start) ++graph.passed_declarations;
+    return declarations[graph.passed_declarations].value;
+  }
+
+  bool is_untouched_output(const DraftGraph& graph, ValueId id) const {
+    const ValueRecord& value = model_.values[id];
+    return !graph.is_moved && value.graph == graph.source && value.producer != none && !patch_.nodes[value.producer];
+  }
+
+  void put_value_info(DraftGraph& graph, const Envelope& entry) {
+    const ValueId old = declared_value(graph, entry);
+    if (old != none && is_untouched_output(graph, old)) return out_.add({entry.start, entry.end()});
+    const std::string_view old_name =
+        old == none ? string_in(entry.payload, fields::value_info::name) : model_.values[old].name;
     if (graph.home != &graph) {
       // The values of the graph around it are declared there.
       const DraftValue* const own = draft_.find_in(graph, old_name);
       if (!own || own->merged) return;
     }
-    if (const std::optional<std::string_view> name = remarked_name(graph, old_name)) {
+    if (const std::optional<std::string_view> name = remarked_name(graph, old_name, {&model_, old})) {
       const uint32_t field = graph.home->is_body ? fields::function::value_info : fields::graph::value_info;
       put_renamed(entry, field, fields::value_info::name, *name);
     }

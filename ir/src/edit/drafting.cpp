@@ -28,15 +28,15 @@ Draft::Draft(const PatchData& edits, std::string_view added, Arena& scratch)
 }
 
 Status Draft::make() {
-  by_name_.reserve(model.values.size() + messages.size());
+  size_t values = model.values.size() + messages.size();
+  for (const NodeEdits* edits : patch.nodes) values -= edits && edits->is_removed && values > 0;
+  by_name_.reserve(values);
   if (!model.repeated_constants.empty() && repeated_value_.resize(model.nodes.size(), none)) {
-    for (const RepeatedConstant& repeat : model.repeated_constants) repeated_value_[repeat.node] = repeat.value;
-    // The first of a name is not listed, and has lost its link to the value.
+    // A replaced Constant has lost its link to the value, so only its bytes say which that is.
     for (NodeId id = 0; id < model.layouts[main_graph].nodes.end; ++id) {
       const NodeRecord& node = model.nodes[id];
-      if (node.output_count != 1 || model.outputs_of(node)[0] != none) {
-        repeated_value_[id] = none;
-      } else if (wire::Reader in({node.entry, model.bytes.data() + model.bytes.size()}); in.next()) {
+      if (node.output_count != 1 || model.outputs_of(node)[0] != none) continue;
+      if (wire::Reader in({node.entry, model.bytes.data() + model.bytes.size()}); in.next()) {
         repeated_value_[id] = model.find_value(main_graph, string_in(in.payload(), fields::node::output));
       }
     }
@@ -321,6 +321,7 @@ void Draft::draft_subgraphs(DraftNode& node, DraftAttribute& attribute) {
   attribute.graphs = graphs.first;
   for (DraftGraph* graph = graphs.first; graph; graph = graph->next) {
     graph->is_moved = node.graph->is_moved;
+    graph->is_copy = node.graph->is_copy;
     graph->scope = attribute.scope;
     graph->root = node.graph->root;
     graph->owner = &node;

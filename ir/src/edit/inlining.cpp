@@ -17,6 +17,7 @@ void Draft::inline_at(DraftNode& node, GraphId source) {
   has_inlined_ = true;
   const DraftGraph& around = *node.graph;
   graph->is_moved = true;
+  graph->is_copy = graph->is_body || around.is_copy;
   graph->scope = graph->is_body ? nullptr : node.graph;
   graph->home = around.home;
   graph->root = around.root;

@@ -60,9 +60,9 @@ void Draft::name_values() {
 // A branch's nodes need only differ from those that they join. A function's are copies, so they must differ from all.
 void Draft::name_nodes() {
   NameTable<bool> names(arena);
-  const auto may_clash = [](const DraftNode& node) { return node.graph->call || node.graph->home != node.graph; };
+  const auto may_clash = [](const DraftNode& node) { return node.graph->is_copy || node.graph->home != node.graph; };
   const auto clashes = [&](const DraftNode& node, std::string_view name) {
-    return names.find(node.graph->call ? nullptr : node.graph->home, name) != nullptr;
+    return names.find(node.graph->is_copy ? nullptr : node.graph->home, name) != nullptr;
   };
   const auto enter = [&](const DraftNode& node) {
     names.add(node.graph->home, node.name, true);

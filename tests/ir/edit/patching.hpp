@@ -56,4 +56,35 @@ inline Value value_named(const Model& model, std::string_view name) {
 
 inline Node node_of(const Model& model, std::string_view output) { return value_named(model, output).producer(); }
 
+/// Asks for the `then_branch` of the node that gives this value, or else for its function's body.
+inline void inline_node(Patch& patch, const Model& model, std::string_view output) {
+  const Node node = node_of(model, output);
+  patch.inline_graph(node, node.function() ? node.function().body() : node.attribute("then_branch").graph());
+}
+
+/// Keeps what it is given, and counts what came straight from `source`.
+struct RecordingSink {
+  Sink sink() {
+    return {[](void* user, const void* piece, size_t size) {
+              auto& self = *static_cast<RecordingSink*>(user);
+              const auto offset = reinterpret_cast<uintptr_t>(piece) - reinterpret_cast<uintptr_t>(self.source.data());
+              if (offset < self.source.size()) self.uncopied += size;
+              self.bytes.append(static_cast<const char*>(piece), size);
+              return true;
+            },
+            this};
+  }
+
+  std::string_view source;
+  std::string bytes = {};
+  size_t uncopied = 0;
+};
+
+/// A field whose length takes two bytes more than it needs.
+inline std::string padded(uint64_t field, const std::string& payload) {
+  std::string header = wire::header(field, payload.size());
+  header.back() = static_cast<char>(header.back() | 0x80);
+  return header + '\x80' + '\0' + payload;
+}
+
 }  // namespace symshape::test::patching

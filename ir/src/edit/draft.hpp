@@ -176,14 +176,14 @@ class Draft {
   Vec<DraftGraph*> graphs_{arena};
   Vec<DraftNode*> nodes_{arena};  // those of one home are in the order that they are to keep if they can
   Chain<DraftValue> values_;
-  NameTable<DraftValue*> by_name_{arena};
+  ScopedNames<DraftValue*> by_name_{arena};
   Vec<ValueId> repeated_value_{arena};  // by NodeId, if there are any: the value of a replaced Constant
 
-  NameTable<const DraftAttribute*> passed_{arena};  // in the scope of a call, or of a FunctionRecord for its defaults
-  NameTable<int64_t> versions_{arena};              // of the domains, in the scope of a root
+  ScopedNames<const DraftAttribute*> passed_{arena};  // in the scope of a call, or of a FunctionRecord for its defaults
+  ScopedNames<int64_t> versions_{arena};              // of the domains, in the scope of a root
 
-  NameTable<DraftValue*> written_{arena};  // in the scope of a home
-  NameTable<bool> written_below_{arena};
+  ScopedNames<DraftValue*> written_{arena};  // in the scope of a home
+  ScopedNames<bool> written_below_{arena};
 };
 
 /// The last string in that field, or "".

@@ -154,7 +154,7 @@ class DraftWriter {
 
   void add_initializers(const DraftGraph& graph) {
     if (graph.source == none) return;
-    for (const Addition* added = patch_.graphs[graph.source].initializers.first; added; added = added->next) {
+    for (const AddedItem* added = patch_.graphs[graph.source].initializers.first; added; added = added->next) {
       const Envelope& entry = draft_.messages[added->message];
       const std::string_view name = initializer_name(entry.payload, false);
       put_initializer(graph, entry, fields::graph::initializer, name);
@@ -320,7 +320,7 @@ class DraftWriter {
   const PatchData& patch_;
   const ModelData& model_;
   Rope& out_;
-  NameTable<bool> written_keys_{draft_.arena};
+  ScopedNames<bool> written_keys_{draft_.arena};
 };
 
 }  // namespace

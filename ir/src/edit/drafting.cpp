@@ -149,10 +149,10 @@ void Draft::fill_from_bytes(DraftGraph& graph) {
 }
 
 void Draft::add_additions(DraftGraph& graph, const GraphEdits& edits) {
-  for (const Addition* added = edits.initializers.first; added && ok(); added = added->next) {
+  for (const AddedItem* added = edits.initializers.first; added && ok(); added = added->next) {
     define(graph, initializer_name(messages[added->message].payload, false), DraftValue::Kind::initializer);
   }
-  for (const Addition* added = edits.nodes.first; added && ok(); added = added->next) {
+  for (const AddedItem* added = edits.nodes.first; added && ok(); added = added->next) {
     draft_added_node(graph, messages[added->message]);
   }
 }

@@ -59,7 +59,7 @@ void Draft::name_values() {
 
 // A branch's nodes need only differ from those that they join. A function's are copies, so they must differ from all.
 void Draft::name_nodes() {
-  NameTable<bool> names(arena);
+  ScopedNames<bool> names(arena);
   const auto may_clash = [](const DraftNode& node) { return node.graph->is_copy || node.graph->home != node.graph; };
   const auto clashes = [&](const DraftNode& node, std::string_view name) {
     return names.find(node.graph->is_copy ? nullptr : node.graph->home, name) != nullptr;

@@ -124,7 +124,7 @@ Patch::~Patch() { detail::destroy(data_); }
 
 std::string_view Patch::fresh_name(std::string_view stem) {
   if (!detail::is_open(data_)) return "";
-  detail::NameTable<bool>& taken = data_->taken_names;
+  detail::ScopedNames<bool>& taken = data_->taken_names;
   if (!std::exchange(data_->has_model_names, true)) {
     taken.reserve(data_->model->values.size());
     for (const detail::ValueRecord& value : data_->model->values) taken.add(nullptr, value.name, true);
@@ -186,7 +186,7 @@ NodeBuilder Patch::add_node(Graph graph, std::string_view op, ListArgument<std::
   detail::GraphEdits* const edits = detail::edits_of(data_, graph);
   if (!edits) return detail::build_node(detail::nowhere(), op, inputs, outputs);
   for (const std::string_view name : outputs) detail::take_name(*data_, name);
-  edits->nodes.add(data_->arena.make<detail::Addition>(data_->added));
+  edits->nodes.add(data_->arena.make<detail::AddedItem>(data_->added));
   return detail::build_node(detail::add_root_message(*data_, detail::fields::graph::node), op, inputs, outputs);
 }
 
@@ -199,7 +199,7 @@ TensorBuilder Patch::add_initializer(Graph graph, std::string_view name, DataTyp
     input = data_->added;
     detail::list_as_input(*data_, name, dtype, dims);
   }
-  edits->initializers.add(data_->arena.make<detail::Addition>(data_->added, input));
+  edits->initializers.add(data_->arena.make<detail::AddedItem>(data_->added, input));
   return detail::build_tensor(detail::add_root_message(*data_, detail::fields::graph::initializer), name, dtype, dims);
 }
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "edit/message_tree.hpp"
-#include "edit/name_table.hpp"
+#include "edit/scoped_names.hpp"
 #include "symshape/detail/records.hpp"
 
 namespace symshape::detail {
@@ -45,15 +45,15 @@ struct NodeEdits {
   Chain<AttributeEdit> attributes = {};
 };
 
-struct Addition {
+struct AddedItem {
   AddedId message;
   AddedId input = none;  // of an initializer that has to be listed as one
-  Addition* next = nullptr;
+  AddedItem* next = nullptr;
 };
 
 struct GraphEdits {
-  Chain<Addition> nodes;
-  Chain<Addition> initializers;
+  Chain<AddedItem> nodes;
+  Chain<AddedItem> initializers;
 };
 
 struct ValueEdits {
@@ -88,11 +88,11 @@ struct PatchData {
   Vec<ValueEdits> values{arena};
   Vec<GraphEdits> graphs{arena};
   Vec<bool> removed_functions{arena};
-  NameTable<AttributeEdit*> attributes{arena};  // in the scope of a NodeEdits
+  ScopedNames<AttributeEdit*> attributes{arena};  // in the scope of a NodeEdits
   Chain<MetadataEdit> metadata;
-  NameTable<MetadataEdit*> metadata_by_key{arena};
+  ScopedNames<MetadataEdit*> metadata_by_key{arena};
 
-  NameTable<bool> taken_names{arena};
+  ScopedNames<bool> taken_names{arena};
   bool has_model_names = false;  // they are entered for the first fresh name
   NameNumbers numbers{arena};
 };

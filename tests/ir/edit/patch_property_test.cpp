@@ -37,7 +37,7 @@ class RandomModel {
   // From the arrow on, with two outputs. A node's outputs are hidden from its subgraphs, which may reuse their names.
   std::string graph(NameList visible, int depth, bool in_function) {
     const auto pair = [&] {
-      const std::string first = visible[visible.size() - 1 - below(2)];
+      const std::string& first = visible[visible.size() - 1 - below(2)];
       return "(" + first + ", " + visible[below(visible.size())] + ")";
     };
     std::string nodes;

@@ -10,9 +10,9 @@ namespace symshape::detail {
 
 /// Maps names to small items. Each scope, which is any address, has names of its own. The names are not copied.
 template <typename Item>
-class NameTable {
+class ScopedNames {
  public:
-  explicit NameTable(Arena& arena) : entries_(arena), index_(arena) {}
+  explicit ScopedNames(Arena& arena) : entries_(arena), index_(arena) {}
 
   /// Null if absent. The pointer is valid until the next add.
   const Item* find(const void* scope, std::string_view name) const {
@@ -73,7 +73,7 @@ class NameNumbers {
 
  private:
   Arena& arena_;
-  NameTable<uint64_t> last_;
+  ScopedNames<uint64_t> last_;
 };
 
 }  // namespace symshape::detail

@@ -27,6 +27,8 @@ infer_test_sources = files(
   'engine/imports_test.cpp',
   'engine/naming_faults_test.cpp',
   'fold/functions_test.cpp',
+  'fold/operands_test.cpp',
+  'fold/sizes_test.cpp',
   'registry/attribute_names_test.cpp',
   'registry/operators_test.cpp',
   'registry/traits_test.cpp',

@@ -8,7 +8,12 @@ void SizeMaker::offer_value(ValueId value) {
   stays_[value] = true;
   const SizeTensor* tensor = facts_.tensor_of(value);
   if (!tensor || (tensor->is_constant && !rewrite_.is_constant(value))) return;
-  note_at_hand(*tensor, model_.values[value].graph, value);
+  const ValueRecord& record = model_.values[value];
+  note_at_hand(*tensor, record.graph, value);
+  if (record.producer != none || record.graph == main_graph || !tensor->dims.empty()) return;
+  const std::optional<SymbolId> symbol = algebra_.as_symbol(tensor->elements[0]);
+  if (symbol && !tensor->elements[0].is_closed() && (*symbol < is_counter_.size() || is_counter_.resize(*symbol + 1)))
+    is_counter_[*symbol] = true;
 }
 
 void SizeMaker::offer_shape(ValueId value, ValueId source) {

@@ -79,7 +79,7 @@ class SizeMaker {
   const Way* node(const SizeTensor* result, std::string_view op, const Way* a, const Way* b);
   const Way* integers(std::span<const int64_t> values, bool is_vector);
   int share_of(const Way& operand) const;
-  int lateness_of(ValueId source) const;
+  int cost_of_reading(ValueId source);
 
   SizeFacts& facts_;
   Rewrite& rewrite_;
@@ -95,6 +95,7 @@ class SizeMaker {
   Vec<Expr> known_sizes_{arena_};                     // the keys of `holders_`, and single elements at hand
   Vec<bool> stays_{arena_};                           // by ValueId
 
+  Vec<bool> is_counter_{arena_};   // by SymbolId: a loop's body gets it as an input
   Vec<bool> is_expected_{arena_};  // by SizeTensor::id
 
   GraphId graph_ = none;  // of the current search

@@ -24,6 +24,9 @@ constexpr int64_t opset_with_shape_slices = 15;
 
 const Way* cheaper(const Way* a, const Way* b) { return !a || (b && b->cost < a->cost) ? b : a; }
 
+// No more than a Shape and a Gather.
+bool is_plain(const Way* way) { return way && way->cost < 3 * node_cost; }
+
 Expr value_of(ExprTree tree) {
   using enum ExprTree::Kind;
   const std::span<const ExprTree> operands = tree.operands();
@@ -119,8 +122,8 @@ const Way* SizeMaker::by_parts(const SizeTensor& tensor, int depth) {
   const Way* read = by_reading(&tensor);
   if (tensor.elements.size() > 1)
     return read && read->cost < 2 * node_cost ? read : cheaper(read, by_joining(tensor, depth));
-  if (read || !can_spell(facts_, tensor.elements[0])) return read;
-  return by_spelling(algebra_.polish(tensor.elements[0]).tree(), !tensor.dims.empty());
+  if (is_plain(read) || !can_spell(facts_, tensor.elements[0])) return read;
+  return cheaper(read, by_spelling(algebra_.polish(tensor.elements[0]).tree(), !tensor.dims.empty()));
 }
 
 const Way* SizeMaker::at_hand(const SizeTensor* tensor) {
@@ -158,13 +161,24 @@ int SizeMaker::share_of(const Way& operand) const {
   return is_expected ? operand.cost / 8 : operand.cost;
 }
 
-int SizeMaker::lateness_of(ValueId source) const { return model_.values[source].producer == none ? 0 : 2 * novelty; }
+// A size that follows a loop's counter is computed from that, so that no Shape is left where all sizes are set.
+int SizeMaker::cost_of_reading(ValueId source) {
+  const SizeTensor* shape = facts_.shape_of(source);
+  Vec<SymbolId> symbols(arena_);
+  for (size_t axis = 0; shape && !is_counter_.empty() && axis < shape->elements.size(); ++axis)
+    algebra_.collect_symbols(shape->elements[axis], symbols);
+  const auto is_counter = [&](SymbolId id) { return id < is_counter_.size() && is_counter_[id]; };
+  if (!symbols.empty() && std::ranges::all_of(symbols, is_counter)) return 8 * node_cost;
+  if (model_.values[source].producer == none) return 0;
+  const ValueId* earliest = shapes_.find(graph_, shape);
+  return (earliest && *earliest == source ? 2 : 4) * novelty;
+}
 
 const Way* SizeMaker::by_shape(const SizeTensor& tensor, const SizeTensor& shape, size_t start) {
   const ValueId* source = shapes_.find(graph_, &shape);
   const bool is_whole = &tensor == &shape;
   if (!source || (!is_whole && facts_.opset < opset_with_shape_slices)) return nullptr;
-  const Way* operand = arena_.make<Way>(nullptr, lateness_of(*source), *source);
+  const Way* operand = arena_.make<Way>(nullptr, cost_of_reading(*source), *source);
   Way* way = node(&tensor, "Shape", {&operand, 1});
   if (way && !is_whole) {
     way->attributes[0] = {"start", static_cast<int64_t>(start)};
@@ -225,7 +239,8 @@ const Way* SizeMaker::by_spelling(ExprTree tree, bool is_vector) {
   using enum ExprTree::Kind;
   const std::span<const ExprTree> operands = tree.operands();
   const SizeTensor* result = facts_.single(value_of(tree), is_vector);
-  if (const Way* read = by_reading(result); read || operands.empty()) return read;
+  const Way* read = by_reading(result);
+  if (is_plain(read) || operands.empty()) return read;
 
   Vec<const Way*> ways(arena_);
   for (const ExprTree operand : operands) ways.push_back(by_spelling(operand, is_vector));
@@ -239,7 +254,7 @@ const Way* SizeMaker::by_spelling(ExprTree tree, bool is_vector) {
     const Way* remainder = node(facts_.single(rest, is_vector), "Mod", ways[0], ways[1]);
     ways[0] = node(facts_.single(dividend - rest, is_vector), "Sub", ways[0], remainder);
   }
-  return node(result, operator_for(tree.kind()), ways);
+  return cheaper(read, node(result, operator_for(tree.kind()), ways));
 }
 
 const Way* SizeMaker::by_model_node(const SizeTensor& tensor, int depth) {
@@ -252,9 +267,7 @@ const Way* SizeMaker::by_model_node(const SizeTensor& tensor, int depth) {
     if (const SizeTensor* sizes = facts_.tensor_of(operand)) {
       way = search(sizes, depth);
     } else if (operand < stays_.size() && stays_[operand]) {
-      const ValueId* earliest = shapes_.find(graph_, facts_.shape_of(operand));
-      const int lateness = model_.values[operand].producer == none ? 0 : earliest && *earliest == operand ? 2 : 4;
-      way = arena_.make<Way>(nullptr, lateness * novelty, operand);
+      way = arena_.make<Way>(nullptr, cost_of_reading(operand), operand);
     }
     if (!way && operand != none) return nullptr;
     cost += way ? share_of(*way) : 0;

@@ -65,6 +65,7 @@ infer_sources = files(
   'src/fold/functions.cpp',
   'src/fold/idle_nodes.cpp',
   'src/fold/lost_conditions.cpp',
+  'src/fold/open_dims.cpp',
   'src/fold/operands.cpp',
   'src/fold/real_constants.cpp',
   'src/fold/rewrite.cpp',

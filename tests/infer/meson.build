@@ -29,6 +29,7 @@ infer_test_sources = files(
   'fold/functions_test.cpp',
   'fold/operands_test.cpp',
   'fold/sizes_test.cpp',
+  'fold/soundness_test.cpp',
   'registry/attribute_names_test.cpp',
   'registry/operators_test.cpp',
   'registry/traits_test.cpp',

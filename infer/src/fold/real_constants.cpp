@@ -1,9 +1,19 @@
 #include "fold/real_constants.hpp"
 
+#include <algorithm>
+
 #include "context/reals.hpp"
 #include "symshape/detail/tensor_data.hpp"
 
 namespace symshape::detail {
+namespace {
+
+bool is_fixed_and_empty(std::span<const Expr> dims) {
+  return std::ranges::any_of(dims, [](Expr dim) { return dim.is(0); }) &&
+         std::ranges::all_of(dims, [](Expr dim) { return dim.constant().has_value(); });
+}
+
+}  // namespace
 
 Ref* RealConstants::intern(GraphId graph, DataType dtype, std::span<const int64_t> dims,
                            std::span<const double> numbers) {
@@ -43,8 +53,19 @@ Ref RealConstants::make(GraphId graph, DataType dtype, std::span<const int64_t> 
   return known ? *known : none;
 }
 
+// ONNX Runtime's optimiser takes an Expand to a constant size of 0 for idle, and fails on an Add of an empty constant.
+Ref RealConstants::fold_empty(ValueId value, const TypeNode& type) {
+  const ValueRecord& record = facts_.model.values[value];
+  if (facts_.standard_op(facts_.model.nodes[record.producer]).empty()) return none;
+  Vec<int64_t> dims(facts_.arena);
+  for (const Expr dim : type.dims) dims.push_back(dim.constant().value_or(0));
+  return facts_.arena.failed() ? none : make(record.graph, type.dtype, dims, {}, value);
+}
+
 Ref RealConstants::fold(ValueId value) {
   const TypeNode* type = facts_.type_of(value);
+  if (type && type->kind == TypeKind::tensor && is_real(type->dtype) && is_fixed_and_empty(type->dims))
+    return fold_empty(value, *type);
   if (!type || (type->dtype != DataType::float32 && type->dtype != DataType::float64)) return none;
   const Contents* contents = facts_.results.values[value]->contents;
   const ValueRecord& record = facts_.model.values[value];

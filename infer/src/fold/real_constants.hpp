@@ -11,7 +11,7 @@ class RealConstants {
 
   /// The first equal initializer of its graph. That is the value itself for a weight, and for one that cannot be read.
   Ref first_equal(ValueId initializer);
-  /// A constant for a value that follows from sizes and is the same in every run, or else `none`.
+  /// A constant for a value that is empty, or follows from sizes, and is the same in every run, or else `none`.
   Ref fold(ValueId value);
   Ref make(GraphId graph, DataType dtype, std::span<const int64_t> dims, std::span<const double> numbers,
            ValueId namesake = none);
@@ -25,6 +25,7 @@ class RealConstants {
     Ref ref;
   };
 
+  Ref fold_empty(ValueId value, const TypeNode& type);
   /// The earlier one, or else this one, which is `none` until the caller sets it. Null if the arena fails.
   Ref* intern(GraphId graph, DataType dtype, std::span<const int64_t> dims, std::span<const double> numbers);
 

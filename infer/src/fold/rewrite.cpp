@@ -13,7 +13,16 @@ void Rewrite::set_attribute(NodeId node, std::string_view name, std::optional<in
   attribute_changes_.push_back({node, name, value});
 }
 
+// Before opset 9 a Constant node holds only floats.
+bool Rewrite::must_be_initializer(const Addition& addition) const {
+  return addition.op.empty() && facts_.opset < 9 && !is_real(addition.dtype);
+}
+
 Ref Rewrite::add(Addition addition) {
+  if (must_be_initializer(addition) && model_.ir_version < 4 && addition.graph != main_graph) {
+    addition.graph = main_graph;
+    addition.namesake = none;
+  }
   addition.operands = arena_.copy(addition.operands);
   addition.dims = arena_.copy(addition.dims);
   addition.integers = arena_.copy(addition.integers);
@@ -26,8 +35,8 @@ void Rewrite::give_output(ValueId output, Ref source) {
   if (source == none || source == output || givers_[output] != none) return;
   const GraphId graph = model_.values[output].graph;
   const NodeId producer = model_.values[output].producer;
-  const bool is_free =
-      !is_original(source) && addition(source).graph == graph && !gives_output_[source - model_.values.size()];
+  const bool is_free = !is_original(source) && addition(source).graph == graph &&
+                       !must_be_initializer(addition(source)) && !gives_output_[source - model_.values.size()];
   if (!is_free && facts_.standard_op(model_.nodes[producer]) == "Identity") return set_operand(producer, 0, source);
   if (!is_free) source = add({.graph = graph, .op = "Identity", .operands = {&source, 1}});
   if (source == none) return;
@@ -36,8 +45,7 @@ void Rewrite::give_output(ValueId output, Ref source) {
   givers_[output] = source;
 }
 
-// Before IR version 4 an initializer is an input too. Before opset 9 a Constant holds only floats, so there is no
-// choice.
+// Before IR version 4 an initializer is an input too. Before opset 9 there is no choice.
 bool Rewrite::takes_initializers(GraphId graph) const {
   return model_.ir_version >= 4 || (graph == main_graph && facts_.opset < 9);
 }

@@ -88,6 +88,7 @@ class Rewrite {
   void keep_node(NodeId node, Vec<Ref>& pending);
   void count_node(std::string_view op, std::span<const Ref> operands, Burden& burden) const;
   Burden count() const;
+  bool must_be_initializer(const Addition& addition) const;
   bool is_initializer(Ref constant) const;
   bool is_removed(ValueId value) const;
   void name_additions(Patch& patch, Vec<std::string_view>& names) const;

@@ -113,10 +113,12 @@ class Rounds {
   Result<Bytes> patched(uint32_t& size_rounds) const {
     const Results& results = stage().results();
     Patch patch(stage().model);
-    if (inline_decided_branches(results, patch)) return patch.to_bytes();
-    ++size_rounds;
     Arena scratch(results.arena.remaining());
-    const bool has_changed = simplify_sizes(results, scratch, patch);
+    bool has_changed = inline_decided_branches(results, scratch, patch);
+    if (!has_changed) {
+      ++size_rounds;
+      has_changed = simplify_sizes(results, scratch, patch);
+    }
     if (const Status status = results.memory_status(scratch); !status.ok()) return status;
     return has_changed ? patch.to_bytes() : Bytes();
   }

@@ -7,7 +7,7 @@
 namespace symshape::detail {
 
 /// Replaces each outermost If that can take only one branch by that branch.
-bool inline_decided_branches(const Results& results, Patch& patch);
+bool inline_decided_branches(const Results& results, Arena& scratch, Patch& patch);
 
 /// Makes constants and the sizes that remain, merges equal values, and removes what is idle or dead.
 bool simplify_sizes(const Results& results, Arena& scratch, Patch& patch);

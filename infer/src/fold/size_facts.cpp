@@ -1,5 +1,6 @@
 #include "fold/size_facts.hpp"
 
+#include "fold/open_dims.hpp"
 #include "registry/row.hpp"
 
 namespace symshape::detail {
@@ -19,6 +20,7 @@ SizeFacts::SizeFacts(const Results& inferred, Arena& scratch) : results(inferred
   for (OperatorId op = 0; op < model.operators.size(); ++op) traits_.push_back(results.traits_of(op));
   find_defaults();
   find_shadowed();
+  find_open_dims(results, is_open_);
 }
 
 void SizeFacts::find_defaults() {
@@ -42,6 +44,7 @@ void SizeFacts::find_shadowed() {
 
 const TypeNode* SizeFacts::type_of(ValueId value) const {
   if (value >= model.values.size() || !results.may_run(model.values[value].graph)) return nullptr;
+  if (is_open(value)) return nullptr;
   // A constant would tell a loader as much as the annotation that was withheld from it.
   return value < results.is_withheld.size() && results.is_withheld[value] ? nullptr : results.type_of(value);
 }
@@ -104,6 +107,15 @@ const SizeTensor* SizeFacts::vector(std::span<const Expr> elements, DataType dty
 
 const SizeTensor* SizeFacts::single(Expr element, bool is_vector) {
   return is_vector ? vector({&element, 1}) : tensor(DataType::int64, {}, {&element, 1});
+}
+
+// ONNX Runtime has no Identity for elements of less than a byte.
+bool SizeFacts::identity_takes(ValueId value) const {
+  constexpr int64_t opset_with_sequences = 14;
+  constexpr int64_t opset_with_optionals = 16;
+  const TypeNode* type = results.type_of(value);
+  if (type && type->kind == TypeKind::tensor) return bits_of(type->dtype) == 0 || bits_of(type->dtype) >= 8;
+  return opset >= (type && type->kind == TypeKind::sequence ? opset_with_sequences : opset_with_optionals);
 }
 
 std::string_view SizeFacts::standard_op(const NodeRecord& node) const {

@@ -52,6 +52,10 @@ class SizeFacts {
   bool is_default(ValueId value) const { return value < is_default_.size() && is_default_[value]; }
   /// Whether a graph inside the value's own has a value of the same name, so that it cannot be named everywhere.
   bool is_shadowed(ValueId value) const { return value < is_shadowed_.size() && is_shadowed_[value]; }
+  /// Whether it follows from dims that runtimes may not give; see open_dims.hpp.
+  bool is_open(ValueId value) const { return value < is_open_.size() && is_open_[value]; }
+  /// Whether an Identity of the model's opset can hand the value on.
+  bool identity_takes(ValueId value) const;
 
   const Results& results;
   const ModelData& model = results.model;
@@ -72,6 +76,7 @@ class SizeFacts {
   Vec<OperatorTraits> traits_{arena};  // by OperatorId
   Vec<bool> is_default_{arena};
   Vec<bool> is_shadowed_{arena};
+  Vec<bool> is_open_{arena};
   HashTable<const TensorRecord*> default_tensors_{arena};
 };
 

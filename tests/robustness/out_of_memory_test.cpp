@@ -4,6 +4,7 @@
 #include "failing_allocator.hpp"
 #include "harnesses.hpp"
 #include "sample_models.hpp"
+#include "symshape/fold.hpp"
 #include "symshape/rules.hpp"
 #include "symshape/text_format.hpp"
 
@@ -28,6 +29,52 @@ Result<std::string> whole_job(std::string_view text, const Memory& memory) {
   const Result<Bytes> written = inference->to_bytes();
   if (!written) return written.status();
   return std::string(written->view());
+}
+
+// Between them and the samples, every step of folding has work, and one loses a requirement.
+constexpr std::string_view models_to_fold[] = {
+    sample_models[0],
+    sample_models[1],
+    R"(<ir_version: 8, opset_import: ["": 18]>
+    g (float[n, h, 8] x, float[m] w) => (y, p, q, size, scale, picked)
+        <int64[1] zero = {0}, int64[1] one = {1}, int64[1] two = {2}, int64[1] eight = {8}, float[4] unread = {1, 2, 3, 4}> {
+      s = Shape(x)
+      n = Gather(s, zero)
+      h = Gather(s, one)
+      c = Gather(s, two)
+      rows = Mul(n, h)
+      target = Concat<axis = 0>(rows, c)
+      flat = Reshape(x, target)
+      dead = Add(x, w)
+      is_eight = Equal(c, eight)
+      y = If<then_branch = t () => (a) { a = Relu(flat) }, else_branch = e () => (b) { b = Neg(flat) }>(is_eight)
+      half = Div(h, two)
+      lengths = Concat<axis = 0>(half, half)
+      p, q = Split<axis = 1>(x, lengths)
+      size = Add(rows, rows)
+      real = Cast<to = 1>(c)
+      scale = Sqrt(real)
+      last = Sub(h, one)
+      picked = Gather<axis = 1>(x, last)
+    })",
+};
+
+// The notes, and the folded model as each way writes it.
+Result<std::string> folding_job(std::string_view model_bytes, const Memory& memory, bool inlines) {
+  const Result<Model> model = Model::load(model_bytes, {memory, {}, {}});
+  if (!model) return model.status();
+  const Result<Folding> folding = fold(*model, {}, {.inline_functions = inlines});
+  if (!folding) return folding.status();
+  std::string result;
+  for (const FoldNote& note : folding->notes()) result.append(note.text);
+  const auto append = [](void* text, const void* data, size_t size) {
+    static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
+    return true;
+  };
+  if (const Status status = folding->write({append, &result}); !status.ok()) return status;
+  const Result<Bytes> written = folding->to_bytes();
+  if (!written) return written.status();
+  return result.append(written->view());
 }
 
 }  // namespace
@@ -82,6 +129,50 @@ TEST_CASE("under any memory limit, the job gives the same result or out_of_memor
       FailingAllocator counting;
       const size_t limit = unlimited.peak * step / steps;
       const Result<std::string> result = whole_job(text, counting.memory(limit));
+      INFO("the limit ", limit, " gave '", std::string(result.status().message()), "' for ", std::string(text));
+      REQUIRE(counting.held == 0);
+      REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
+      successes += result.ok();
+    }
+    CHECK(successes > 0);
+    CHECK(successes < steps);
+  }
+}
+
+// The patch of a round that finds nothing to do is never written, so its failure changes nothing.
+TEST_CASE("whichever allocation fails, folding gives the same model or out_of_memory, and leaks nothing") {
+  for (const std::string_view text : models_to_fold) {
+    const Result<Bytes> bytes = read_text_model(text);
+    REQUIRE(bytes.ok());
+    FailingAllocator counting;
+    const Result<std::string> expected = folding_job(bytes->view(), counting.memory(), true);
+    REQUIRE(expected.ok());
+    size_t failures = 0;
+    for (size_t call = 0; call < counting.calls; ++call) {
+      FailingAllocator failing{call};
+      const Result<std::string> result = folding_job(bytes->view(), failing.memory(), true);
+      INFO("allocation ", call, " gave '", std::string(result.status().message()), "' for ", std::string(text));
+      REQUIRE(failing.held == 0);
+      REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
+      failures += !result.ok();
+    }
+    CHECK(failures > counting.calls * 3 / 4);
+  }
+}
+
+TEST_CASE("under any memory limit, folding gives the same model or out_of_memory") {
+  constexpr size_t steps = 100;
+  for (const std::string_view text : models_to_fold) {
+    const Result<Bytes> bytes = read_text_model(text);
+    REQUIRE(bytes.ok());
+    FailingAllocator unlimited;
+    const Result<std::string> expected = folding_job(bytes->view(), unlimited.memory(), false);
+    REQUIRE(expected.ok());
+    size_t successes = 0;
+    for (size_t step = 0; step <= steps; ++step) {
+      FailingAllocator counting;
+      const size_t limit = 2 * unlimited.peak * step / steps;
+      const Result<std::string> result = folding_job(bytes->view(), counting.memory(limit), false);
       INFO("the limit ", limit, " gave '", std::string(result.status().message()), "' for ", std::string(text));
       REQUIRE(counting.held == 0);
       REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));

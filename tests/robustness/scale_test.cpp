@@ -6,6 +6,7 @@
 #include "harnesses.hpp"
 #include "infer/support.hpp"
 #include "symshape/detail/arena.hpp"
+#include "symshape/fold.hpp"
 #include "symshape/text_format.hpp"
 
 using namespace symshape;
@@ -86,6 +87,32 @@ constexpr Growth growths[] = {
      R"((float[n] x) => (y) { y = local.f<|a# = 0, |k = 0>(x) } <domain: "local", opset_import: ["": 17]> f <k> (v0) => (v$) { |v^ = Softmax<axis: int = @a#>(v#) | })"},
 };
 
+// These give folding much to do.
+constexpr Growth growths_to_fold[] = {
+    {"a chain of sums of sizes", R"((float[n] x) => (v$) { v0 = Shape(x) |v^ = Add(v#, v0) | })"},
+    {"a chain of sizes that are all outputs", R"((float[n] x) => (v0|, v^|) { v0 = Shape(x) |v^ = Add(v#, v0) | })"},
+    {"a chain of idle nodes", R"((float[n] v0) => (v$) { |s# = Shape(v#) v^ = Reshape(v#, s#) | })"},
+    {"a chain of views",
+     R"((float[n] x) => (v$) <int64[1] a = {0}> { s = Shape(x) v0 = ConstantOfShape(s) |u# = Unsqueeze(v#, a) t# = Transpose(u#) v^ = Reshape(t#, s) | })"},
+    {"equal chains", R"((float[n] v0) => (v$, w$) { w0 = Identity(v0) |v^ = Relu(v#) w^ = Relu(w#) | })"},
+    {"decided branches in a row",
+     R"((float[n] v0) => (v$) <bool c = {1}> { |v^ = If<then_branch = t () => (a) { a = Neg(v#) }, else_branch = e () => (v#) {}>(c) | })"},
+    {"dead requirements",
+     R"((float[n] x|, float[n#] x#|) => (y) <int64 k = {9}> { y = Neg(x) |y# = Gather(x#, k) | })"},
+    {"dead equalities", R"((float[1, n] x|, float[1, n#] x#|) => (y) { y = Neg(x) |y# = Concat<axis=0>(x, x#) | })"},
+    {"many sizes", R"((float[n] x|, float[n#] x#|) => (y|, y#|) { y = Shape(x) |s# = Shape(x#) y# = Mul(s#, y) | })"},
+    {"many shapes with one size",
+     R"((float[n] x|, float[n, n#] x#|) => (y|, y#|) <int64[2] k = {1, 0}> { y = Shape(x) |s# = Shape(x#) y# = Gather(s#, k) | })"},
+    {"loops with scan outputs",
+     R"((float[n] v0, int64 t) => (v$) { |r# = Loop<body = b (i, c) => (c, a) { a = Neg(v#) }>(t, "") v^ = ReduceSum<keepdims=0>(r#) | })"},
+    {"equal outputs", R"((float[n] x) => (y|, y#|) { y = Shape(x) |y# = Shape(x) | })"},
+    {"a chain of Identity outputs", R"((float[n] v0) => (v0|, v^|) { |v^ = Identity(v#) | })"},
+    {"sizes in many branches",
+     R"((float[n] x, bool c) => (y|, y#|) { y = Shape(x) |y# = If<then_branch = t () => (a) { s = Shape(x) a = Add(s, y) }, else_branch = e () => (b) { b = Shape(x) }>(c) | })"},
+    {"wide calls",
+     R"((float[n] v0) => (v$) { |v^ = local.f(v#) | } <domain: "local", opset_import: ["": 17]> f (a) => (b) { b = Sum(a|, a|) })"},
+};
+
 std::string expanded(std::string_view pattern, int repeats) {
   std::string text;
   for (bool is_repeated = false; !pattern.empty(); is_repeated = !is_repeated) {
@@ -110,7 +137,22 @@ struct Cost {
   size_t bytes = 0;  // all that were allocated
 };
 
-Cost cost_of(const std::string& graph) {
+constexpr Sink nowhere{[](void*, const void*, size_t) { return true; }};
+
+void infer_and_write(const Model& model) {
+  const Result<Inference> inference = infer(model);
+  REQUIRE_MESSAGE(inference.ok(), std::string(inference.status().message()));
+  CHECK(fuzz::use_results(model, *inference).ok());
+  CHECK(inference->write(nowhere).code() == inference->status().code());
+}
+
+void fold_and_write(const Model& model) {
+  const Result<Folding> folding = fold(model, {}, {.inline_functions = true});
+  REQUIRE_MESSAGE(folding.ok(), std::string(folding.status().message()));
+  CHECK(folding->write(nowhere).ok());
+}
+
+Cost cost_of(const std::string& graph, void (*job)(const Model& model)) {
   Cost cost;
   LoadOptions options;
   options.memory.allocator = {
@@ -121,10 +163,7 @@ Cost cost_of(const std::string& graph) {
   REQUIRE_MESSAGE(bytes.ok(), std::string(bytes.status().message()));
   const Result<Model> model = Model::load(bytes->view(), options);
   REQUIRE_MESSAGE(model.ok(), std::string(model.status().message()));
-  const Result<Inference> inference = infer(*model);
-  REQUIRE_MESSAGE(inference.ok(), std::string(inference.status().message()));
-  CHECK(fuzz::use_results(*model, *inference).ok());
-  CHECK(inference->write({[](void*, const void*, size_t) { return true; }}).code() == inference->status().code());
+  job(*model);
   cost.seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   return cost;
 }
@@ -164,22 +203,42 @@ std::string calls_within_subgraphs(std::string_view control) {
   return graph;
 }
 
-}  // namespace
-
-TEST_CASE("the cost of a hostile model grows in step with its size") {
+void check_growth(const Growth& growth, int repeats, void (*job)(const Model& model)) {
   constexpr int factor = 8;
   constexpr int allowed = 3 * factor;
   constexpr double noise_seconds = 0.03;
-  for (const Growth& growth : growths) {
-    INFO(std::string(growth.name));
-    const int small = SYMSHAPE_IS_SLOWED ? 4 : growth.is_hard ? 200 : 2500;
-    const Cost before = cost_of(expanded(growth.graph, small));
-    const Cost after = cost_of(expanded(growth.graph, small * factor));
-    // These sizes are too small to be past the limits, so only the checks on the way count.
-    if (SYMSHAPE_IS_SLOWED) continue;
-    CHECK(after.seconds <= allowed * std::max(before.seconds, noise_seconds));
-    CHECK(after.bytes <= allowed * before.bytes);
-  }
+  INFO(std::string(growth.name));
+  const int small = SYMSHAPE_IS_SLOWED ? 4 : repeats;
+  const Cost before = cost_of(expanded(growth.graph, small), job);
+  const Cost after = cost_of(expanded(growth.graph, small * factor), job);
+  // These sizes are too small to be past the limits, so only the checks on the way count.
+  if (SYMSHAPE_IS_SLOWED) return;
+  CHECK(after.seconds <= allowed * std::max(before.seconds, noise_seconds));
+  CHECK(after.bytes <= allowed * before.bytes);
+}
+
+}  // namespace
+
+TEST_CASE("the cost of a hostile model grows in step with its size") {
+  for (const Growth& growth : growths) check_growth(growth, growth.is_hard ? 200 : 2500, infer_and_write);
+}
+
+TEST_CASE("the cost of folding a hostile model grows in step with its size, on a small stack") {
+  run_on_small_stack([](void*) -> void* {
+    for (const Growth& growth : growths_to_fold) check_growth(growth, 500, fold_and_write);
+    return nullptr;
+  });
+}
+
+TEST_CASE("calls within subgraphs within calls are folded on a small stack") {
+  run_on_small_stack([](void*) -> void* {
+    for (const char* control : {"If", "Loop"}) {
+      const Model model = *Model::load(*read_text_model(model_text(17, calls_within_subgraphs(control))));
+      const Result<Folding> folding = fold(model, {.limits = {.node_visits = 2000}}, {.inline_functions = true});
+      CHECK((folding.ok() && folding->write(nowhere).ok()));
+    }
+    return nullptr;
+  });
 }
 
 TEST_CASE("a symbol's name has a limit") {

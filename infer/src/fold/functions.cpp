@@ -188,6 +188,9 @@ class CallInliner {
     return size;
   }
 
+  // A long list costs as much to copy as many nodes.
+  static InlinedSize width_of(size_t items) { return {items / 16, 0}; }
+
   // A call counts as one node at least, since it is one until its round comes.
   void sum(GraphId graph) {
     InlinedSize& size = sizes_[graph];
@@ -196,8 +199,11 @@ class CallInliner {
       const bool is_inlined = is_call_[node.op] && callees_[callee(node)].agrees;
       const InlinedSize body = is_inlined ? sizes_[model_.functions[callee(node)].body] : InlinedSize();
       size.add({std::max<uint64_t>(body.nodes, 1), 0});
+      size.add(width_of(size_t{node.input_count} + node.output_count + node.attribute_count));
       size.add(size_of(model_.attributes_of(node)), std::max<uint64_t>(body.references, 1));
     }
+    const GraphRecord& record = model_.graphs[graph];
+    size.add(width_of(record.inputs.size() + record.outputs.size() + defaults_for(graph).size()));
     size.add({size_of(defaults_for(graph)).nodes, 0}, size.references);
   }
 

@@ -11,12 +11,14 @@ namespace symshape::fuzz {
 
 std::string try_algebra(std::string_view input);
 std::string try_decoder(std::string_view input);
+std::string try_fold(std::string_view input);
 std::string try_rules(std::string_view input);
 std::string try_text(std::string_view input);
 
 /// try_rules(), with `rules` before the built-in ones if it is not null.
 std::string try_rules_with(std::string_view input, const Rules* rules, Tally& tally);
-/// What try_rules() adds to.
+std::string try_fold_with(std::string_view input, Tally& tally);
+/// What try_rules() and try_fold() add to.
 Tally& process_tally();
 
 /// Reads every result, and runs the evaluator, explain and the memory analysis. Returns the first lack of memory.

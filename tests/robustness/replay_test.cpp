@@ -31,6 +31,7 @@ size_t replay(Harness harness, const char* folder) {
 TEST_CASE("the fuzzers' findings stay fixed") {
   const std::pair<std::string, Harness> harnesses[] = {{"algebra", fuzz::try_algebra},
                                                        {"decoder", fuzz::try_decoder},
+                                                       {"fold", fuzz::try_fold},
                                                        {"rules", fuzz::try_rules},
                                                        {"text", fuzz::try_text}};
   size_t count = 0;
@@ -42,6 +43,20 @@ TEST_CASE("the fuzzers' findings stay fixed") {
 }
 
 TEST_CASE("the text seeds pass their harness") { CHECK(replay(fuzz::try_text, "fuzz/seeds/text") > 0); }
+
+TEST_CASE("the seed models pass the fold harness") {
+  std::ifstream seeds("fuzz/seeds/models.txt");
+  fuzz::Tally tally;
+  size_t count = 0;
+  for (std::string line; std::getline(seeds, line); ++count) {
+    INFO(line);
+    CHECK(fuzz::try_fold_with(line, tally) == "");
+  }
+  INFO(text_of(tally));
+  CHECK(tally.valid_trials > count * 18 / 10);
+  CHECK(tally.formulas > count * 5);
+  CHECK(std::reduce(tally.exemptions.begin(), tally.exemptions.end()) < tally.valid_trials / 100);
+}
 
 TEST_CASE("the seed models load, and pass the rules and decoder harnesses") {
   std::ifstream seeds("fuzz/seeds/models.txt");

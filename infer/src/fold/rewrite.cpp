@@ -182,6 +182,7 @@ void Rewrite::describe_addition(Patch& patch, Ref ref, std::span<const std::stri
         is_initializer(ref)
             ? patch.add_initializer(graph, names[ref], added.dtype, added.dims)
             : patch.add_node(graph, "Constant", {}, {names[ref]}).tensor("value", added.dtype, added.dims);
+    if (added.integers.empty() && added.reals.empty()) return;
     return is_integer(added.dtype) ? tensor.integers(added.integers) : tensor.reals(added.reals);
   }
   Vec<std::string_view> inputs(arena_);

@@ -94,11 +94,12 @@ TEST_CASE("before opset 9, no Constant node is made for integers") {
   CHECK(in_opset("9") == "If{Constant Reshape}{Neg} Constant");
 }
 
-TEST_CASE("an empty tensor of fixed dims becomes a constant, which no optimiser mistakes") {
+TEST_CASE("an empty tensor of fixed dims becomes a constant, so that no optimiser drops its Expand") {
   const std::string graph = "(float[1, 4] x, float[m, 4] w) => (y) { s = Shape(w) y = Expand(x, s) }";
   const SymbolSize none[] = {{"m", 0}};
   CHECK(operators_left(17, graph, {.sizes = none, .allow_empty = true}) == "Constant");
   CHECK(operators_left(17, graph, {.allow_empty = true}) == "Shape:w Expand");
+  CHECK(operators_left(17, "(float16[0, 4] x) => (y) { y = Neg(x) }") == "Constant");
 }
 
 }  // namespace

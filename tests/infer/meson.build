@@ -30,6 +30,8 @@ infer_test_sources = files(
   'fold/operands_test.cpp',
   'fold/sizes_test.cpp',
   'fold/soundness_test.cpp',
+  'plan/packing_test.cpp',
+  'plan/plan_test.cpp',
   'registry/attribute_names_test.cpp',
   'registry/operators_test.cpp',
   'registry/traits_test.cpp',

@@ -16,6 +16,7 @@
 #include "symshape/nearest.hpp"
 #include "symshape/operators.hpp"
 #include "symshape/patch.hpp"
+#include "symshape/plan.hpp"
 #include "symshape/rules.hpp"
 #include "symshape/single_node.hpp"
 #include "symshape/text_format.hpp"

@@ -2,6 +2,7 @@
 
 #include "evaluator_data.hpp"
 #include "timeline.hpp"
+#include "value_bytes.hpp"
 
 namespace symshape {
 namespace detail {
@@ -126,54 +127,20 @@ class FootprintBuilder {
 
   const FootprintData::Entry* entry_for(ValueId id) {
     const TypeNode& type = *results_.type_of(id);
-    if (type.is_container()) return make_entry(container_bytes(type, results_.values[id]->contents));
-    if (!of_type_[type.id]) of_type_[type.id] = make_entry(tensor_bytes(type));
+    if (type.is_container()) return make_entry(bytes_.of(id));
+    if (!of_type_[type.id]) of_type_[type.id] = make_entry(bytes_.of(id));
     return of_type_[type.id];
   }
 
   const FootprintData::Entry* make_entry(ByteCount bytes) {
-    bytes.formula = results_.algebra.polish(bytes.formula);
-    bytes.is_bound = bytes.is_bound && bytes.formula.known();
     return data_.arena.make<FootprintData::Entry>(bytes, SizeSlot{data_.program.add(bytes.formula), bytes.is_bound});
-  }
-
-  ByteCount times(ByteCount bytes, Expr size) const {
-    // Only the inputs' own types still have a symbol that the requirements pin, or determine from others.
-    const SymbolId symbol = results_.algebra.as_symbol(size).value_or(none);
-    if (symbol < results_.input_symbol_count) size = results_.input_sizes[symbol];
-    return {bytes.formula * results_.upper_bound(size), bytes.is_bound || !size.is_closed()};
-  }
-
-  ByteCount tensor_bytes(const TypeNode& type) const {
-    if (type.kind != TypeKind::tensor || !type.has_rank || bits_of(type.dtype) == 0) return {};
-    ByteCount bits{results_.algebra.constant(bits_of(type.dtype))};
-    for (const Expr dim : type.dims) {
-      if (dim.is(0)) return {dim};
-      bits = times(bits, dim);
-    }
-    return {ceil_div(bits.formula, 8), bits.is_bound};
-  }
-
-  ByteCount container_bytes(const TypeNode& type, const Contents* contents) const {
-    if (type.kind == TypeKind::map) return {};
-    if (!contents || !contents->length.known()) {
-      return type.kind == TypeKind::optional ? ByteCount{tensor_bytes(*type.element).formula, true} : ByteCount();
-    }
-    if (!contents->length.is(static_cast<int64_t>(contents->members.size()))) {
-      return times(tensor_bytes(*type.element), contents->length);
-    }
-    ByteCount sum{results_.algebra.constant(0)};
-    for (const InferredValue* member : contents->members) {
-      const ByteCount part = tensor_bytes(*member->type);
-      sum = {sum.formula + part.formula, sum.is_bound || part.is_bound};
-    }
-    return sum;
   }
 
   FootprintData& data_;
   const Results& results_;
   const ModelData& model_ = results_.model;
   Vec<const FootprintData::Entry*> of_type_{data_.arena};
+  ValueBytes bytes_{results_, data_.arena};
   bool weights_fit_ = true;
 };
 

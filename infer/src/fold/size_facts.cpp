@@ -5,12 +5,6 @@
 
 namespace symshape::detail {
 
-RequirementScope::RequirementScope(const Results& results) : algebra_(results.algebra), before_(algebra_.mark()) {
-  for (const Check& check : results.checks) {
-    if (check.requirement) algebra_.assume(check.clause);
-  }
-}
-
 SizeFacts::SizeFacts(const Results& inferred, Arena& scratch) : results(inferred), arena(scratch) {
   for (const OpsetRecord& import : model.opsets) {
     if (import.domain == onnx_domain) opset = import.version;

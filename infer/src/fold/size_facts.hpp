@@ -1,22 +1,9 @@
 // What folding knows of a model's sizes, in a form in which equal things are one pointer.
 #pragma once
 
-#include "results/results.hpp"
+#include "results/requirement_scope.hpp"
 
 namespace symshape::detail {
-
-/// Takes the requirements for facts while it lives. Folding speaks only of runs that meet them.
-class RequirementScope {
- public:
-  explicit RequirementScope(const Results& results);
-  RequirementScope(const RequirementScope&) = delete;
-  RequirementScope& operator=(const RequirementScope&) = delete;
-  ~RequirementScope() { algebra_.roll_back(before_); }
-
- private:
-  Algebra& algebra_;
-  Algebra::Mark before_;
-};
 
 /// A small tensor of int64, int32 or bool that has a formula for every element.
 struct SizeTensor {

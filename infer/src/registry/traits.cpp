@@ -1,6 +1,7 @@
 #include "registry/traits.hpp"
 
 #include "registry/row.hpp"
+#include "symshape/detail/strings.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -9,8 +10,8 @@ using Traits = OperatorTraits;
 
 constexpr Traits onnx_traits[] = {
     {"Constant", Traits::holds_constant},
-    {"Shape", Traits::reads_shape},
-    {"Size", Traits::reads_shape},
+    {"Shape", Traits::reads_shape | Traits::gives_sizes},
+    {"Size", Traits::reads_shape | Traits::gives_sizes},
     {"EyeLike", Traits::reads_shape},
     {"CastLike", Traits::reads_type},
     {"Identity", Traits::view},
@@ -53,6 +54,14 @@ constexpr Traits onnx_traits[] = {
     {"MatMulInteger", 0, AxisFlow::matrix_product},
     {"QLinearMatMul", 0, AxisFlow::matrix_product, 3},
 };
+
+// They have no other trait, and a list of names is smaller than entries.
+constexpr std::string_view elementwise_operators =
+    "Abs Acos Acosh Add And Asin Asinh Atan Atanh BitShift BitwiseAnd BitwiseNot BitwiseOr BitwiseXor Cast Ceil Celu"
+    " Clip Cos Cosh Div Elu Equal Erf Exp Floor Gelu Greater GreaterOrEqual HardSigmoid HardSwish IsInf IsNaN LeakyRelu"
+    " Less LessOrEqual Log Max Mean Min Mish Mod Mul Neg Not Or PRelu Pow Reciprocal Relu Round Selu Shrink Sigmoid "
+    "Sign"
+    " Sin Sinh Softplus Softsign Sqrt Sub Sum Swish Tan Tanh ThresholdedRelu Where Xor";
 
 constexpr Traits microsoft_traits[] = {
     {"ExpandDims", Traits::view},
@@ -135,6 +144,10 @@ std::span<const OperatorTraits> traits_in(std::string_view domain) {
 OperatorTraits traits_of(std::string_view domain, std::string_view op) {
   for (const Traits& traits : traits_in(domain)) {
     if (traits.op == op) return traits;
+  }
+  for (std::string_view rest = domain == onnx_domain ? elementwise_operators : ""; !rest.empty();) {
+    const std::string_view name = take_until(rest, ' ');
+    if (same_text(name, op)) return {name, Traits::elementwise};
   }
   return {};
 }

@@ -20,7 +20,7 @@ enum class AxisFlow : uint8_t {
 };
 
 struct OperatorTraits {
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
     view = 1,             // its output is its first input's bytes
     reads_shape = 2,      // of its first input it reads only the shape
     reads_type = 4,       // of its second input it reads only the element type
@@ -28,10 +28,12 @@ struct OperatorTraits {
     takes_shape = 16,     // an input's elements become its output's dims
     holds_constant = 32,  // its attribute is its output
     channels_last = 64,
+    gives_sizes = 128,  // its output is its input's shape, or follows from that
+    elementwise = 256,  // each element of its output comes from the inputs' elements at that place alone
   };
 
   std::string_view op;
-  uint8_t flags = 0;
+  uint16_t flags = 0;
   AxisFlow axes = AxisFlow::any;
   uint8_t weights = 1;  // the index of that input
 

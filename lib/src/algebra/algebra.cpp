@@ -84,6 +84,12 @@ void Algebra::collect_terms(Expr expr, Vec<Expr>& terms) const {
   for (const symbolic::Term& term : expr.node()->terms) terms.push_back(poly_of(*state_, term).expr());
 }
 
+int64_t Algebra::content_of(Expr expr) const {
+  if (!expr.known()) return 1;
+  const symbolic::Integer common = gcd(arena_, content(Poly(expr)), expr.node()->constant);
+  return common.is_small() && common.is_positive() ? common.clamped() : 1;
+}
+
 void Algebra::collect_switches(Expr expr, Vec<Expr>& switches) const {
   if (!expr.known()) return;
   for (const symbolic::Term& term : expr.node()->terms) {

@@ -110,6 +110,8 @@ class Algebra {
   void collect_terms(Expr expr, Vec<Expr>& terms) const;
   /// Appends the formulas at whose change of sign a minimum or a maximum in this one switches, at any depth.
   void collect_switches(Expr expr, Vec<Expr>& switches) const;
+  /// The greatest whole number that divides the constant and every coefficient. 1 if that does not fit, and for 0.
+  int64_t content_of(Expr expr) const;
   Expr substitute(Expr expr, SymbolId id, Expr value);
 
   // Formulas beyond Expr's own operators.

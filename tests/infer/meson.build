@@ -26,6 +26,7 @@ infer_test_sources = files(
   'engine/trust_test.cpp',
   'engine/imports_test.cpp',
   'engine/naming_faults_test.cpp',
+  'fold/census_test.cpp',
   'fold/functions_test.cpp',
   'fold/operands_test.cpp',
   'fold/sizes_test.cpp',

@@ -41,6 +41,27 @@ struct FoldNote {
   std::string_view text;  ///< Followed by a zero byte. It may quote the model's names.
 };
 
+/// Nodes that are left for one reason: those that compute sizes, each If, and the calls of the model's functions.
+struct Leftover {
+  /// Later releases may add kinds.
+  enum class Kind : uint8_t {
+    symbols,      ///< They compute sizes from the inputs' symbols, which Options::sizes can fix.
+    tensor,       ///< They build a tensor, such as a mask, whose shape follows such symbols.
+    branch,       ///< Such symbols choose the branch of an If.
+    contents,     ///< A size or a branch depends on what a tensor holds.
+    unknown,      ///< A rank or a size is unknown for another reason.
+    call,         ///< Calls, which FoldOptions::inline_functions would replace.
+    not_inlined,  ///< Calls that it had to leave.
+    other,
+  };
+  Kind kind = Kind::other;
+  std::string_view text;  ///< Followed by a zero byte. It may quote the model's names.
+  Node first_node;        ///< Of Folding::outline().
+  size_t node_count = 0;  ///< Outside functions.
+  /// One of Folding::inference()'s, or null.
+  const Unknown* cause = nullptr;
+};
+
 /// A folded model. The original must outlive it, since it holds no weights. Use it from one thread at a time.
 class SYMSHAPE_API Folding {
  public:
@@ -59,6 +80,14 @@ class SYMSHAPE_API Folding {
   NodeCounts counts_before() const;
   NodeCounts counts_after() const;
   std::span<const FoldNote> notes() const;
+
+  /// In the order of their first nodes.
+  std::span<const Leftover> leftovers() const;
+  /// Null if the node of outline() is in none. A node in a function gets that of a call which leads to it.
+  const Leftover* leftover_of(Node node) const;
+  /// Counts the nodes of an operator, in subgraphs and in the functions that are still called too. `first` gets as many
+  /// as fit. The domain of ai.onnx is "".
+  size_t count_remaining(std::string_view domain, std::string_view op_type, std::span<Node> first = {}) const;
 
   /// Writes the folded model, annotated and with its weights. It fails if status() does.
   Status write(const Sink& sink) const;

@@ -33,6 +33,32 @@ NodeCounts Folding::counts_before() const { return data_->before; }
 NodeCounts Folding::counts_after() const { return data_->after; }
 std::span<const FoldNote> Folding::notes() const { return data_->notes; }
 
+std::span<const Leftover> Folding::leftovers() const { return data_->leftovers; }
+
+const Leftover* Folding::leftover_of(Node node) const {
+  const detail::ModelData& model = outline().data();
+  if (!node || node != Node(&model, node.index())) return nullptr;
+  const detail::FunctionId function = model.graphs[model.nodes[node.index()].graph].function;
+  const uint32_t index =
+      function == detail::none ? data_->leftover_of_node[node.index()] : data_->leftover_of_function[function];
+  return index == detail::none ? nullptr : &data_->leftovers[index];
+}
+
+size_t Folding::count_remaining(std::string_view domain, std::string_view op_type, std::span<Node> first) const {
+  const detail::ModelData& model = outline().data();
+  size_t count = 0;
+  for (const detail::GraphRecord& graph : model.graphs) {
+    if (graph.function != detail::none && data_->leftover_of_function[graph.function] == detail::none) continue;
+    for (const detail::NodeId id : graph.nodes) {
+      const detail::OperatorRecord& op = model.operators[model.nodes[id].op];
+      if (op.name != op_type || op.domain != domain) continue;
+      if (count < first.size()) first[count] = Node(&model, id);
+      ++count;
+    }
+  }
+  return count;
+}
+
 Status Folding::write(const Sink& sink) const { return write_folded(*data_, sink); }
 
 Result<Bytes> Folding::to_bytes() const {
@@ -46,6 +72,7 @@ Result<Folding> fold(const Model& model, const Options& options, const FoldOptio
   if (!data) return detail::out_of_memory();
   Folding folding(data);
   if (const Status status = run_rounds(*data, options, fold_options); !status.ok()) return status;
+  if (const Status status = find_leftovers(*data, fold_options); !status.ok()) return status;
   if (data->arena.failed()) return data->arena.status();
   return folding;
 }

@@ -11,6 +11,7 @@ infer_sources = files(
   'src/c_api/custom.cpp',
   'src/c_api/evaluating.cpp',
   'src/c_api/explaining.cpp',
+  'src/c_api/folding.cpp',
   'src/c_api/inferring.cpp',
   'src/c_api/listing.cpp',
   'src/c_api/loading.cpp',
@@ -144,7 +145,7 @@ ml_sources = files(
 )
 
 if get_option('file_access')
-  infer_sources += files('src/c_api/files.cpp')
+  infer_sources += files('src/c_api/files.cpp', 'src/c_api/folding_files.cpp')
 endif
 if get_option('text_readers')
   infer_sources += files('src/c_api/text.cpp')

@@ -19,7 +19,7 @@ function resolve(name, path,    module, folders, count, i) {
 
 # The macro that leaves this file out, as the Meson option for it does.
 function guard_of(path) {
-  if (path ~ /\/src\/(file\/|c_api\/files\.)/) return "SYMSHAPE_NO_FILES"
+  if (path ~ /\/src\/(file\/|c_api\/(folding_)?files\.)/) return "SYMSHAPE_NO_FILES"
   if (path ~ /\/src\/(text\/|c_api\/text\.)/) return "SYMSHAPE_NO_TEXT"
   if (path ~ /\/rules\/microsoft/) return "SYMSHAPE_NO_MICROSOFT"
   if (path ~ /\/rules\/others\/aten/) return "SYMSHAPE_NO_ATEN"

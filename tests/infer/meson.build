@@ -6,6 +6,7 @@ infer_test_sources = files(
   'c_api/custom_test.cpp',
   'c_api/evaluating_test.cpp',
   'c_api/failures_test.cpp',
+  'c_api/folding_test.cpp',
   'c_api/inferring_test.cpp',
   'c_api/reading_test.cpp',
   'c_api/translating_test.cpp',

@@ -1,11 +1,12 @@
 /* The C interface, in C99. It stays compatible in binary.
  *
- * - A null pointer, an id or an index out of range gives SYMSHAPE_INVALID_ARGUMENT. Only `options`, `error`, `user`,
+ * - A null pointer, an id or an index out of range gives SYMSHAPE_INVALID_ARGUMENT. Only options, `error`, `user`,
  *   an empty array and the argument of a _free function may be null.
  * - Before you pass a struct that has a `struct_size`, set that to its sizeof. In options, 0 means the default.
  * - What a call returns points into its handle or the model's bytes, and lives as long as they do.
- * - Free an evaluator and a footprint before their inference, and an inference before its model.
- * - Threads may share a model, an evaluator, a footprint and finished rules. An inference serves one thread at a time.
+ * - Free an evaluator and a footprint before their inference, and an inference or a folding before its model.
+ * - Threads may share a model, an evaluator, a footprint and finished rules. An inference or a folding serves one
+ *   thread at a time.
  */
 #ifndef SYMSHAPE_SYMSHAPE_H
 #define SYMSHAPE_SYMSHAPE_H
@@ -28,6 +29,7 @@ typedef struct symshape_inference symshape_inference;
 typedef struct symshape_evaluator symshape_evaluator;
 typedef struct symshape_request symshape_request;
 typedef struct symshape_footprint symshape_footprint;
+typedef struct symshape_folding symshape_folding;
 typedef struct symshape_rules symshape_rules;
 typedef struct symshape_rule_context symshape_rule_context;
 
@@ -599,6 +601,93 @@ SYMSHAPE_API symshape_status symshape_bytes_of(const symshape_footprint* footpri
 SYMSHAPE_API symshape_status symshape_get_peak(const symshape_footprint* footprint, const symshape_request* request,
                                                symshape_live_value* largest, size_t capacity, symshape_peak_info* info,
                                                symshape_error* error);
+
+/* ---- Folding the arithmetic on sizes out of a model ---- */
+
+typedef struct symshape_fold_options {
+  size_t struct_size;
+  bool inline_functions; /**< Replace the calls of the model's functions by their bodies. */
+  bool repair;           /**< Rewrite the constants that pin a dim which `input_shapes` frees. These are guesses. */
+} symshape_fold_options;
+
+typedef struct symshape_folding_info {
+  size_t struct_size;
+  /** The folded model and its inference, to look at. Both belong to the folding. They lack the large tensors' elements,
+   * so write only through the folding. */
+  const symshape_model* outline;
+  const symshape_inference* inference;
+  size_t nodes_before; /**< In the main graph and its subgraphs. Constant nodes do not count. */
+  size_t nodes_after;
+  size_t size_nodes_before; /**< Those of SYMSHAPE_ROLE_SIZES. */
+  size_t size_nodes_after;
+  size_t note_count;
+  size_t leftover_count;
+} symshape_folding_info;
+
+/** Later releases may add kinds. */
+enum {
+  SYMSHAPE_NOTE_CONDITION,  /**< Nodes that are gone demanded this. The folded model stores it as an assumption. */
+  SYMSHAPE_NOTE_ASSUMPTION, /**< The folded model rests on this, and does not show it. */
+  SYMSHAPE_NOTE_GUESS,      /**< A constant that the repair rewrote. */
+  SYMSHAPE_NOTE_PIN,        /**< A constant that keeps a freed dim to one size. */
+  SYMSHAPE_NOTE_UNFINISHED  /**< Why a part was left as it is. */
+};
+
+typedef struct symshape_note_info {
+  size_t struct_size;
+  int32_t kind; /**< A SYMSHAPE_NOTE_ constant. */
+  const char* text;
+} symshape_note_info;
+
+/** Later releases may add kinds. */
+enum {
+  SYMSHAPE_LEFTOVER_SYMBOLS,     /**< They compute sizes from the inputs' symbols, which `sizes` can fix. */
+  SYMSHAPE_LEFTOVER_TENSOR,      /**< They build a tensor, such as a mask, whose shape follows such symbols. */
+  SYMSHAPE_LEFTOVER_BRANCH,      /**< Such symbols choose the branch of an If. */
+  SYMSHAPE_LEFTOVER_CONTENTS,    /**< A size or a branch depends on what a tensor holds. */
+  SYMSHAPE_LEFTOVER_UNKNOWN,     /**< A rank or a size is unknown for another reason. */
+  SYMSHAPE_LEFTOVER_CALL,        /**< Calls, which `inline_functions` would replace. */
+  SYMSHAPE_LEFTOVER_NOT_INLINED, /**< Calls that it had to leave. */
+  SYMSHAPE_LEFTOVER_OTHER
+};
+
+/** Nodes that are left for one reason: those that compute sizes, each If, and the calls of the model's functions. */
+typedef struct symshape_leftover_info {
+  size_t struct_size;
+  int32_t kind;           /**< A SYMSHAPE_LEFTOVER_ constant. */
+  symshape_id first_node; /**< Of the outline. */
+  size_t node_count;      /**< Outside functions. */
+  size_t cause;           /**< An index for symshape_get_unknown(), or SYMSHAPE_NONE. */
+  const char* text;
+} symshape_leftover_info;
+
+/** Makes a model that gives the same outputs wherever the original runs, within the assumptions of symshape_infer()
+ * with these options. It fails as that does, and with SYMSHAPE_CONTRADICTION. */
+SYMSHAPE_API symshape_status symshape_fold(const symshape_model* model, const symshape_options* options,
+                                           const symshape_fold_options* fold_options, symshape_folding** folding,
+                                           symshape_error* error);
+SYMSHAPE_API void symshape_folding_free(symshape_folding* folding);
+/** SYMSHAPE_REJECTED if a repair left a dim pinned. The notes then say by what, and nothing can be written. */
+SYMSHAPE_API symshape_status symshape_folding_status(const symshape_folding* folding, symshape_error* error);
+SYMSHAPE_API symshape_status symshape_get_folding(const symshape_folding* folding, symshape_folding_info* info);
+SYMSHAPE_API symshape_status symshape_get_note(const symshape_folding* folding, size_t index, symshape_note_info* info);
+SYMSHAPE_API symshape_status symshape_get_leftover(const symshape_folding* folding, size_t index,
+                                                   symshape_leftover_info* info);
+/** For a node of the outline; SYMSHAPE_NONE if it is in none. One in a function gets that of a call which leads to it.
+ */
+SYMSHAPE_API symshape_status symshape_leftover_of(const symshape_folding* folding, symshape_id node, size_t* index);
+/** The nodes of an operator, in subgraphs and in the functions that are still called too. It gives their count, and as
+ * many as fit. The domain of ai.onnx is "". */
+SYMSHAPE_API symshape_status symshape_count_remaining(const symshape_folding* folding, const char* domain,
+                                                      const char* op_type, symshape_id* nodes, size_t capacity,
+                                                      size_t* count);
+/** As symshape_write(), for the folded model with its weights. */
+SYMSHAPE_API symshape_status symshape_folding_write(const symshape_folding* folding,
+                                                    bool (*write)(void* user, const void* bytes, size_t size),
+                                                    void* user, symshape_error* error);
+/** As symshape_save(). A build can leave this out. */
+SYMSHAPE_API symshape_status symshape_folding_save(const symshape_folding* folding, const char* path,
+                                                   symshape_error* error);
 
 /* ---- The operators that have a built-in rule ---- */
 

@@ -45,6 +45,16 @@ inline const symshape_model* handle_of(const ModelData& model) {
   return reinterpret_cast<const symshape_model*>(&model);
 }
 
+/// An owner, such as a Model, for what something else owns. Its destructor never runs.
+template <typename Owner>
+union Borrowed {
+  template <typename... Parts>
+  explicit Borrowed(Parts&&... parts) : owner{std::forward<Parts>(parts)...} {}
+  ~Borrowed() {}  // NOLINT(modernize-use-equals-default): that one would be deleted
+  Owner owner;
+};
+inline Borrowed<Model> borrow(const ModelData& model) { return Borrowed<Model>(const_cast<ModelData*>(&model)); }
+
 inline Expr from_c(symshape_expr expr) { return Expr(static_cast<const ExprNode*>(expr.internal)); }
 inline Type from_c(symshape_type type) { return Type(static_cast<const TypeNode*>(type.internal)); }
 inline Comparison from_c(const symshape_comparison& given) {
@@ -80,6 +90,9 @@ Status wrong_struct_size();
 /// Refuses a struct that is smaller than the first release's, or that sets a field of a later release.
 /// A field that is added must start at the former sizeof or past it, and the smaller struct must stay accepted.
 Status check_struct_size(const void* given, size_t known_size);
+
+/// The lists lie in `scratch`.
+Status convert_options(const symshape_options& passed, Arena& scratch, Options& options);
 
 /// Replaces a default, unless the caller left 0.
 void set_limit(uint32_t& limit, size_t given);

@@ -36,6 +36,8 @@ bool copy_option_lists(const symshape_options& given, Arena& scratch, Options& o
   return is_whole;
 }
 
+}  // namespace
+
 Status convert_options(const symshape_options& passed, Arena& scratch, Options& options) {
   // A program of an earlier release passes a shorter struct, and gets the defaults for the rest.
   constexpr size_t first_size = offsetof(symshape_options, semantics);
@@ -67,24 +69,17 @@ Status convert_options(const symshape_options& passed, Arena& scratch, Options& 
   return scratch.status();
 }
 
-Result<Inference> infer_with(const ModelData& data, const symshape_options* given) {
-  Arena scratch(data.arena.remaining());
-  Options options;
-  if (const Status status = given ? convert_options(*given, scratch, options) : Status(); !status.ok()) return status;
-  // The data is only borrowed, so this Model lies where no destructor runs.
-  alignas(Model) std::byte borrowed[sizeof(Model)];
-  return infer(*new (borrowed) Model(const_cast<ModelData*>(&data)), options);
-}
-
-}  // namespace
-
 extern "C" {
 
 SYMSHAPE_API symshape_status symshape_infer(const symshape_model* model, const symshape_options* options,
                                             symshape_inference** inference, symshape_error* error) {
   if (inference) *inference = nullptr;
   if (!model || !inference) return tell_null_argument(error);
-  Result<Inference> inferred = infer_with(data_of(model), options);
+  Arena scratch(data_of(model).arena.remaining());
+  Options converted;
+  if (const Status status = options ? convert_options(*options, scratch, converted) : Status(); !status.ok())
+    return tell(status, error);
+  Result<Inference> inferred = infer(borrow(data_of(model)).owner, converted);
   if (!inferred) return tell(inferred.status(), error);
   const Allocator allocator = data_of(model).arena.remaining().allocator;
   void* place = allocate_from(allocator, sizeof(symshape_inference));

@@ -7,6 +7,7 @@ command_sources = files(
   'command/escape.cpp',
   'command/explain.cpp',
   'command/fold.cpp',
+  'command/forbidden.cpp',
   'command/infer.cpp',
   'command/job.cpp',
   'command/json.cpp',

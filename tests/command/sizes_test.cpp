@@ -61,7 +61,9 @@ TEST_CASE("freeing a dim that a constant pins names the node") {
   shell.write_graph("static", "(float[1, 4, 6] x) => (y) <int64[3] s = {0, 4, 6}> { [bake] y = Reshape(x, s) }");
   const Outcome freed = shell.run("symshape infer static --input-shape x=batch,h,w");
   CHECK(freed.status == 0);
-  CHECK(freed.err == "warning: node 'bake' (Reshape) pins h, w: it requires h*w == 24\n");
+  CHECK(freed.err ==
+        "warning: node 'bake' (Reshape) pins h, w: it requires h*w == 24\n"
+        "note: if a constant holds the old size, symshape fold --repair may rewrite it\n");
   CHECK(shell.run("symshape infer static --input-shape x=batch,4,6").err.empty());
 
   shell.write_graph("tied", "(float[5] a, float[3] b, float[8] c) => (y) { t = Concat<axis = 0>(a, b) y = Add(t, c) }");

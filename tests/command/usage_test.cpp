@@ -99,6 +99,7 @@ TEST_CASE("writing away from external data gives a warning") {
     node { input: "w" output: "y" op_type: "Relu" } output { name: "y" } })");
   CHECK(shell.run("symshape infer model.textproto -o beside.onnx").err.empty());
   shell.check_failure("mkdir away && symshape infer model.textproto -o away/model.onnx", 0, "'weights.bin'");
+  shell.check_failure("symshape fold model.textproto -o away/folded.onnx", 0, "'weights.bin'");
 }
 
 }  // namespace

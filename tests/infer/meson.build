@@ -29,6 +29,7 @@ infer_test_sources = files(
   'engine/naming_faults_test.cpp',
   'fold/census_test.cpp',
   'fold/functions_test.cpp',
+  'fold/manual_test.cpp',
   'fold/operands_test.cpp',
   'fold/sizes_test.cpp',
   'fold/soundness_test.cpp',

@@ -128,6 +128,16 @@ Advice advice_for(const Inference& inference, const Unknown& unknown) {
   return {"mend the node's error"};
 }
 
+std::string reason_and_advice(const Folding& folding, const Leftover& leftover) {
+  using enum Leftover::Kind;
+  std::string option = leftover.cause ? advice_for(folding.inference(), *leftover.cause).option : "";
+  if (leftover.kind == symbols || leftover.kind == tensor || leftover.kind == branch) option = "--set";
+  if (leftover.kind == call) option = "--inline-functions";
+  if (leftover.kind == contents && !leftover.cause)
+    option = advice_on_contents(folding.inference(), {Reason::contents, {}, leftover.first_node, {}}).option;
+  return concat({leftover.text, option.empty() ? "" : "; see ", option});
+}
+
 std::string advice_on_trust(const Job& job, const Inference& inference) {
   const Declared policy = job.declared_policy();
   if (policy == Declared::trust || policy == Declared::ignore || !inference.status().ok()) return {};

@@ -15,6 +15,9 @@ struct Advice {
 
 Advice advice_for(const Inference& inference, const Unknown& unknown);
 
+/// Its text, and the option that may help.
+std::string reason_and_advice(const Folding& folding, const Leftover& leftover);
+
 /// What --declared trust would gain, as found by trying it. Empty if nothing.
 std::string advice_on_trust(const Job& job, const Inference& inference);
 

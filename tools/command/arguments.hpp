@@ -25,6 +25,7 @@ struct Arguments {
   std::vector<InputShape> input_shapes;
   std::vector<InputValue> input_values;
   std::vector<std::string_view> assumptions;
+  std::vector<std::string_view> forbidden;
   std::vector<const char*> rule_files;
   std::vector<const char*> data_folders;
   Options inference;  // without the lists above

@@ -5,21 +5,10 @@
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
-#include "symshape/file.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
 namespace {
-
-void write_model(Console& console, const Model& model, const Inference& inference) {
-  const char* path = console.arguments.output;
-  write_output(console.arguments, model, [&](const Sink& sink) { return inference.write(sink); });
-  if (console.arguments.writes_model_to_stdout()) return;
-  if (const std::string_view data = stranded_external_data(model, path); !data.empty()) {
-    console.warn(concat({path, " refers to the external data '", data,
-                         "', which is not in its folder; copy that there, or write beside the model"}));
-  }
-}
 
 std::string types_of(const Inference& inference, HandleList<Value> values) {
   std::string text;
@@ -45,12 +34,7 @@ void print_summary(Stream& stream, const Job& job, const Inference& inference, b
     stream.write("\n");
   }
   Summary summary(stream, verbose);
-  const auto add_value = [&](std::string_view label, Value value) {
-    summary.add({label, Style::heading}, std::string(value.name()),
-                std::string(inference.text_of(inference.type_of(value))));
-  };
-  for (const Value input : job.inputs()) add_value("inputs", input);
-  for (const Value output : job.model().graph().outputs()) add_value("outputs", output);
+  summary.add_interface(inference, job.inputs(), job.model().graph().outputs());
   summary.print();
   summary.add_requirements(inference);
   summary.add_assumptions(inference, verbose);
@@ -82,7 +66,8 @@ ExitStatus run_infer(Console& console) {
   // After a contradiction, only -v shows how far inference got.
   const bool has_summary = !verdict || console.arguments.verbose;
   if (!verdict) verdict = job.check_complete(inference);
-  if (!verdict && console.arguments.output) write_model(console, job.model(), inference);
+  if (!verdict && console.arguments.output)
+    write_output(console, job.model(), [&](const Sink& sink) { return inference.write(sink); });
   return console.report(
       [&](Stream& stream) {
         if (has_summary) print_summary(stream, job, inference, console.arguments.verbose);

@@ -54,18 +54,19 @@ Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};
 }
 
-bool is_fed(Value input) {
+bool is_fed(const Arguments& arguments, Value input) {
+  if (!input.initializer()) return true;
   const DeclaredType declared = input.declared_type();
   for (size_t axis = 0; declared && axis < declared.rank().value_or(0); ++axis) {
     if (!declared.dim(axis).size) return true;
   }
-  return !input.initializer();
+  return !input.graph().owner() && std::ranges::count(arguments.input_values, input.name(), &InputValue::input) > 0;
 }
 
-std::vector<Value> Job::inputs() const {
+std::vector<Value> Job::inputs_of(const Model& model) const {
   std::vector<Value> inputs;
-  for (const Value input : model_.graph().inputs()) {
-    if (is_fed(input)) inputs.push_back(input);
+  for (const Value input : model.graph().inputs()) {
+    if (is_fed(console_.arguments, input)) inputs.push_back(input);
   }
   return inputs;
 }

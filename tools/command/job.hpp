@@ -7,8 +7,9 @@
 
 namespace symshape::command {
 
-/// Whether callers supply this input: it has no default, or a dim that they may choose.
-bool is_fed(Value input);
+/// Whether callers supply this input: it has no default, a dim that they may choose, or its elements from
+/// --input-value.
+bool is_fed(const Arguments& arguments, Value input);
 
 /// The opened model, and the options to infer it with.
 class Job {
@@ -19,8 +20,10 @@ class Job {
   ~Job();
 
   const Model& model() const { return model_; }
-  /// The main graph's inputs that have no initializer.
-  std::vector<Value> inputs() const;
+  /// The main graph's inputs that callers supply.
+  std::vector<Value> inputs() const { return inputs_of(model_); }
+  /// The same, of a model that was made from this one.
+  std::vector<Value> inputs_of(const Model& model) const;
 
   /// With the sizes of --set, or with these. It prints nothing, and throws on wrong options.
   Inference infer() const { return infer(console_.arguments.sizes); }

@@ -66,11 +66,11 @@ void write_type(Json& json, Type type) {
   }
 }
 
+}  // namespace
+
 void write_cause(Json& json, const Inference& inference, const Unknown* cause) {
   json.key("cause").value(cause ? std::optional(cause - inference.unknowns().data()) : std::nullopt);
 }
-
-}  // namespace
 
 void write_node(Json& json, Node node) {
   if (!node) {

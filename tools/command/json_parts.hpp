@@ -12,6 +12,7 @@ void write_node(Json& json, Node node);
 void write_formula(Json& json, Expr formula);
 
 // These write members of the current object.
+void write_cause(Json& json, const Inference& inference, const Unknown* cause);
 void write_value(Json& json, const Inference& inference, Value value);
 void write_requirement(Json& json, const Requirement& requirement);
 void write_unknown(Json& json, const Inference& inference, const Unknown& unknown);

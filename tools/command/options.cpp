@@ -54,6 +54,16 @@ void set_input_value(Arguments& arguments, const char* value) {
   arguments.input_values.push_back({name, elements});
 }
 
+void add_forbidden(Arguments& arguments, const char* value) {
+  const std::string_view list = value;
+  for (size_t start = 0; start <= list.size();) {
+    const std::string_view name = list.substr(start, list.find(',', start) - start);
+    if (name.empty()) expected("OPERATOR,OPERATOR,...", list);
+    arguments.forbidden.push_back(name);
+    start += name.size() + 1;
+  }
+}
+
 void set_declared(Arguments& arguments, const char* value) {
   constexpr std::string_view policies[] = {"refine", "strict", "ignore", "trust"};  // in the order of Declared
   const auto* found = std::ranges::find(policies, value);
@@ -113,7 +123,7 @@ void append_to(Arguments& arguments, const char* value) {
 }
 
 constexpr Option all_options[] = {
-    {"output", 'o', "OUT", "write the model with its shapes",
+    {"output", 'o', "OUT", "write the resulting model, with its shapes",
      [](Arguments& arguments, const char* value) { arguments.output = value; }},
     {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
     {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
@@ -136,6 +146,7 @@ constexpr Option all_options[] = {
      [](Arguments& arguments, const char*) { arguments.folding.inline_functions = true; }},
     {"repair", 0, "", "rewrite the constants that pin a dim which --input-shape frees",
      [](Arguments& arguments, const char*) { arguments.folding.repair = true; }},
+    {"forbid", 0, "OPERATOR,...", "exit 1 if one of these remains after folding", add_forbidden},
     {"data-folder", 0, "DIR", "a further folder that links to external data may lead into",
      append_to<&Arguments::data_folders>},
     {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
@@ -152,7 +163,8 @@ std::span<const Option> options() { return all_options; }
 
 bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (option.name == "output") return subcommand.name == "infer" || subcommand.name == "fold";
-  if (option.name == "inline-functions" || option.name == "repair") return subcommand.name == "fold";
+  constexpr std::string_view of_fold[] = {"inline-functions", "repair", "forbid"};
+  if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
   constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }

@@ -115,9 +115,10 @@ void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& i
   Sizes sizes = doubled_freed_symbols(job, inference);
   if (sizes.empty() || inference.requirements().empty()) return;
   Acceptance acceptance(inference);
+  bool has_warned = false;
   while (const Requirement* broken = acceptance.evaluate(sizes).broken_requirement()) {
     const Sizes culprits = acceptance.culprits(sizes);
-    if (culprits.empty()) return;
+    if (culprits.empty()) break;
     std::string names;
     for (const SymbolSize& culprit : culprits) {
       names += concat({names.empty() ? "" : ", ", culprit.name});
@@ -126,7 +127,9 @@ void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& i
     if (passes_nearby(acceptance, culprits) || one_can_follow(acceptance, culprits)) continue;
     console.warn(concat({describe(broken->nodes[0]), " pins ", names, ": it requires ", broken->text}),
                  broken->nodes[0]);
+    has_warned = true;
   }
+  if (has_warned) console.note("if a constant holds the old size, symshape fold --repair may rewrite it");
 }
 
 std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference,
@@ -146,6 +149,7 @@ std::optional<Failure> diagnose(Console& console, const Job& job, const Inferenc
   if (failure && involves_stored_assumptions(inference)) {
     console.note(
         "--declared ignore drops the stored assumptions; with infer -o, it writes shapes that hold without them");
+    console.note("if symshape fold wrote the model, its nodes rest on them too: start again from the original");
   }
   warn_of_shared_name(console, job, inference);
   return failure;

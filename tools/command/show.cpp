@@ -13,14 +13,15 @@ namespace {
 constexpr size_t most_elements = 8;
 
 // A subgraph's values come before the outputs of the node that holds it.
-void collect_values(Graph graph, bool with_initializers, std::vector<Value>& values) {
+void collect_values(const Arguments& arguments, Graph graph, bool with_initializers, std::vector<Value>& values) {
   for (const Value input : graph.inputs()) {
-    if (!input.initializer() || (!with_initializers && is_fed(input))) values.push_back(input);
+    if (!input.initializer() || (!with_initializers && is_fed(arguments, input))) values.push_back(input);
   }
   if (with_initializers) values.insert(values.end(), graph.initializers().begin(), graph.initializers().end());
   for (const Node node : graph.nodes()) {
     for (const Attribute attribute : node.attributes()) {
-      for (size_t i = 0; attribute.graph(i); ++i) collect_values(attribute.graph(i), with_initializers, values);
+      for (size_t i = 0; attribute.graph(i); ++i)
+        collect_values(arguments, attribute.graph(i), with_initializers, values);
     }
     values.insert(values.end(), node.outputs().begin(), node.outputs().end());
   }
@@ -31,7 +32,7 @@ std::vector<Value> select_values(Console& console, const Model& model, const Inf
   const bool has_pattern = arguments.operands.size() > 1;
   const std::string_view pattern = has_pattern ? arguments.operands[1] : "";
   std::vector<Value> values;
-  collect_values(model.graph(), has_pattern || arguments.verbose, values);
+  collect_values(arguments, model.graph(), has_pattern || arguments.verbose, values);
   std::erase_if(values,
                 [&](Value value) { return !was_inferred(inference, value) || !matches(pattern, value.name()); });
   if (values.empty() && has_pattern) {

@@ -38,8 +38,13 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape memory model.onnx --json\n",
      run_memory},
     {"fold", "MODEL [-o OUT]", 1, 1, "the model without its arithmetic on sizes",
+     "Turns sizes into constants where it can, computes the others once, and removes decided branches and\n"
+     "idle nodes. Prints the counts before and after, what is left and why, and what the result rests on.\n"
      "OUT gives the same outputs wherever MODEL runs. It is written only on success, and may be MODEL.\n",
-     "  symshape fold model.onnx -o folded.onnx\n", run_fold},
+     "  symshape fold model.onnx -o folded.onnx\n"
+     "  symshape fold model.onnx --set batch=1 --set seq=128 --forbid Shape,If -o static.onnx\n"
+     "  symshape fold model.onnx --input-shape x=batch,3,224,224 --repair -o dynamic.onnx\n",
+     run_fold},
     {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
      "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
      "  symshape ops Conv\n"
@@ -50,7 +55,8 @@ constexpr Subcommand all_subcommands[] = {
 constexpr std::string_view general_help =
     "\nMODEL is a binary ONNX model or one in a text format; - is standard input or output.\n"
     "Exit status: 0 success, even with unknowns; 1 the shapes contradict each other, the sizes are not\n"
-    "accepted, or --require-complete is not met; 2 wrong usage, or a file that cannot be read or written.\n";
+    "accepted, or --require-complete, --forbid or --repair is not met; 2 wrong usage, or a file that\n"
+    "cannot be read or written.\n";
 
 void print_heading(Stream& stream, std::string_view text) {
   stream.write("\n");

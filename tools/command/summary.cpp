@@ -87,6 +87,14 @@ void Summary::print() {
   lines_.clear();
 }
 
+void Summary::add_interface(const Inference& inference, std::span<const Value> inputs, HandleList<Value> outputs) {
+  const auto add_value = [&](std::string_view label, Value value) {
+    add(heading(label), std::string(value.name()), std::string(inference.text_of(inference.type_of(value))));
+  };
+  for (const Value input : inputs) add_value("inputs", input);
+  for (const Value output : outputs) add_value("outputs", output);
+}
+
 void Summary::add_requirements(const Inference& inference) {
   for (const Requirement& requirement : inference.requirements()) {
     add(heading("requires"), std::string(requirement.text),
@@ -94,10 +102,11 @@ void Summary::add_requirements(const Inference& inference) {
   }
 }
 
-void Summary::add_assumptions(const Inference& inference, bool verbose) {
+void Summary::add_assumptions(const Inference& inference, bool verbose, const std::set<std::string_view>& shown) {
   std::vector<const Assumption*> types;
   std::vector<const Assumption*> bounds;
   for (const Assumption& assumption : inference.assumptions()) {
+    if (shown.contains(assumption.text)) continue;
     if (!verbose && assumption.kind == Assumption::Kind::exact_float) {
       bounds.push_back(&assumption);
     } else if (!verbose && assumption.kind == Assumption::Kind::declaration && assumption.node) {

@@ -1,6 +1,7 @@
 // Reports in labelled sections, as `infer` and `check` print them.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,9 +20,11 @@ class Summary {
   /// Prints what was added. The lines that follow are lined up apart from these.
   void print();
 
+  void add_interface(const Inference& inference, std::span<const Value> inputs, HandleList<Value> outputs);
   void add_requirements(const Inference& inference);
   /// Unless `verbose`, the bounds for exact rounding take one line, and so do many declared types.
-  void add_assumptions(const Inference& inference, bool verbose);
+  /// It leaves out those whose texts are `shown`.
+  void add_assumptions(const Inference& inference, bool verbose, const std::set<std::string_view>& shown = {});
   void add_unknowns(const Inference& inference);
   /// It adds nothing if the text is empty.
   void add_advice(std::string text);

@@ -23,11 +23,12 @@ std::string shell_word(std::string_view text) {
 }
 
 NodeSource exported_from(Node node) {
-  // Reading it passes over all of a node's operands, and each of them may ask. The command has one model.
+  // Reading it passes over all of a node's operands, and each of them may ask. Where the operator's name lies
+  // tells a model from its folded form.
   constexpr size_t many_operands = 16;
-  static std::map<size_t, NodeSource> of_wide_nodes;
+  static std::map<std::pair<size_t, const char*>, NodeSource> of_wide_nodes;
   if (node.inputs().size() + node.outputs().size() < many_operands) return node.source();
-  const auto [place, is_new] = of_wide_nodes.try_emplace(node.index());
+  const auto [place, is_new] = of_wide_nodes.try_emplace({node.index(), node.op_type().data()});
   if (is_new) place->second = node.source();
   return place->second;
 }

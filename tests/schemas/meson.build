@@ -4,3 +4,4 @@ executable(
   dependencies: infer_dep,
   kwargs: test_settings,
 )
+executable('attribute-defaults', 'defaults.cpp', dependencies: infer_dep, kwargs: test_settings)

@@ -194,6 +194,35 @@ SYMSHAPE_API symshape_status symshape_get_tensor(const symshape_model* model, co
 SYMSHAPE_API symshape_status symshape_read_tensor(const symshape_model* model, const symshape_tensor* tensor, void* out,
                                                   size_t size, symshape_error* error);
 
+/** Its initializer, or what its Constant node gives; null for other values, and for value_string and value_strings. An
+ * input's initializer is only its default. */
+SYMSHAPE_API symshape_status symshape_constant_of(const symshape_model* model, symshape_id value,
+                                                  const symshape_tensor** tensor);
+
+typedef struct symshape_location_info {
+  size_t struct_size;
+  symshape_string path; /**< Relative to the model's folder. It is never absolute and never climbs out with "..". */
+  uint64_t offset;
+  uint64_t length; /**< The tensor's byte_size, where the file states none. */
+} symshape_location_info;
+
+/** Where an external tensor lies, so that you can map it. The file is not opened, so check its size. */
+SYMSHAPE_API symshape_status symshape_get_location(const symshape_model* model, const symshape_tensor* tensor,
+                                                   symshape_location_info* info, symshape_error* error);
+
+/** A name that the node does not have gives SYMSHAPE_INVALID_ARGUMENT. */
+SYMSHAPE_API symshape_status symshape_find_attribute(const symshape_model* model, symshape_id node, const char* name,
+                                                     symshape_id* attribute);
+/** An item of the node's attribute, singular or plural. If the node has no attribute of that name, it is the default:
+ * that of the model's function which it calls, or of ai.onnx's schema at its opset. If there is no such item of that
+ * kind, they give SYMSHAPE_INVALID_ARGUMENT and leave `item` as it is. */
+SYMSHAPE_API symshape_status symshape_integer_attribute(const symshape_model* model, symshape_id node, const char* name,
+                                                        size_t index, int64_t* item);
+SYMSHAPE_API symshape_status symshape_real_attribute(const symshape_model* model, symshape_id node, const char* name,
+                                                     size_t index, float* item);
+SYMSHAPE_API symshape_status symshape_string_attribute(const symshape_model* model, symshape_id node, const char* name,
+                                                       size_t index, symshape_string* item);
+
 /* ---- Inference ---- */
 
 /** A size for one of the inputs' symbols. */
@@ -557,6 +586,57 @@ SYMSHAPE_API symshape_status symshape_nearest_sizes(const symshape_evaluator* ev
                                                     const symshape_symbol_size* sizes, size_t size_count,
                                                     int32_t prefer, int64_t* buffer, size_t buffer_size,
                                                     symshape_symbol_size* nearest, symshape_error* error);
+
+/* ---- The numbers that a node's kernel needs ---- */
+
+/** Threads may share it, and it may outlive its inference and its model. */
+typedef struct symshape_parameters symshape_parameters;
+typedef struct symshape_resolved symshape_resolved;
+
+/** Of operators in ai.onnx, outside functions. Each is a list. Later releases may add more. */
+enum {
+  SYMSHAPE_PARAMETER_KERNEL_SHAPE, /**< Of convolutions and pools, one for each spatial axis, as are the next two. */
+  SYMSHAPE_PARAMETER_STRIDES,
+  SYMSHAPE_PARAMETER_DILATIONS,
+  /** All beginnings, then all ends: of those spatial axes after auto_pad and output_shape, or of all of Pad's axes.
+   * Some may be negative. */
+  SYMSHAPE_PARAMETER_PADS,
+  /** Of Slice, one for each of the input's axes, as are the next two. Both bounds count from the front and are clamped,
+   * so a backward cut through element 0 ends at -1. */
+  SYMSHAPE_PARAMETER_STARTS,
+  SYMSHAPE_PARAMETER_ENDS,
+  SYMSHAPE_PARAMETER_STEPS,
+  SYMSHAPE_PARAMETER_SPLIT, /**< The length of each of Split's outputs. */
+  SYMSHAPE_PARAMETER_PERM,  /**< Of Transpose. */
+  SYMSHAPE_PARAMETER_AXIS,  /**< One number that is not negative. */
+  /** None is negative. Those of reductions, Squeeze and Unsqueeze ascend without repeats, and a reduction that has none
+   * does not reduce. */
+  SYMSHAPE_PARAMETER_AXES
+};
+
+typedef struct symshape_parameters_info {
+  size_t struct_size;
+  size_t buffer_size; /**< The elements that symshape_resolve()'s buffer needs. */
+} symshape_parameters_info;
+
+SYMSHAPE_API symshape_status symshape_parameters_create(const symshape_inference* inference,
+                                                        symshape_parameters** parameters, symshape_error* error);
+SYMSHAPE_API void symshape_parameters_free(symshape_parameters* parameters);
+SYMSHAPE_API symshape_status symshape_get_parameters(const symshape_parameters* parameters,
+                                                     symshape_parameters_info* info);
+/** It gives their count, and as many as fit; they live as long as the inference. SYMSHAPE_INVALID_ARGUMENT if the node
+ * has no such parameter, or if a rank or the axes are unknown. */
+SYMSHAPE_API symshape_status symshape_parameter_formulas(const symshape_parameters* parameters, symshape_id node,
+                                                         int32_t parameter, symshape_expr* formulas, size_t capacity,
+                                                         size_t* count);
+/** The request must be of the same inference. It allocates nothing: the result lies in the buffer, until that is used
+ * again. */
+SYMSHAPE_API symshape_status symshape_resolve(const symshape_parameters* parameters, const symshape_request* request,
+                                              int64_t* buffer, size_t buffer_size, const symshape_resolved** resolved,
+                                              symshape_error* error);
+/** SYMSHAPE_INVALID_ARGUMENT if the node has no such parameter, or if the request does not decide all of it. */
+SYMSHAPE_API symshape_status symshape_resolved_parameter(const symshape_resolved* resolved, symshape_id node,
+                                                         int32_t parameter, const int64_t** numbers, size_t* count);
 
 /* ---- The memory that tensors take ---- */
 

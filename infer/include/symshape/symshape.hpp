@@ -5,6 +5,7 @@
 //   inference->text_of(inference->type_of("mask"));  // float[batch, 1, height, width]
 #pragma once
 
+#include "symshape/attributes.hpp"
 #include "symshape/builder.hpp"
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
@@ -15,6 +16,7 @@
 #include "symshape/model.hpp"
 #include "symshape/nearest.hpp"
 #include "symshape/operators.hpp"
+#include "symshape/parameters.hpp"
 #include "symshape/patch.hpp"
 #include "symshape/plan.hpp"
 #include "symshape/rules.hpp"

@@ -1,5 +1,6 @@
 // Reads a model's graphs, nodes, values, attributes and tensors.
 #include "c_api/bridge.hpp"
+#include "symshape/detail/tensor_data.hpp"
 
 namespace symshape::detail::c_api {
 namespace {
@@ -110,6 +111,22 @@ SYMSHAPE_API symshape_status symshape_read_tensor(const symshape_model* model, c
                                                   size_t size, symshape_error* error) {
   if (!model || !tensor || (!out && size != 0)) return tell_null_argument(error);
   return tell(tensor_from(model, tensor).read(std::span(static_cast<std::byte*>(out), size)), error);
+}
+
+SYMSHAPE_API symshape_status symshape_constant_of(const symshape_model* model, symshape_id value,
+                                                  const symshape_tensor** tensor) {
+  if (!record_of(model, &ModelData::values, value)) return bad_argument;
+  return give(tensor, reinterpret_cast<const symshape_tensor*>(constant_of(data_of(model), value)));
+}
+
+SYMSHAPE_API symshape_status symshape_get_location(const symshape_model* model, const symshape_tensor* tensor,
+                                                   symshape_location_info* info, symshape_error* error) {
+  if (!model || !tensor || !info) return tell_null_argument(error);
+  if (info->struct_size < sizeof *info) return tell(wrong_struct_size(), error);
+  const Result<ExternalLocation> location = tensor_from(model, tensor).external_location();
+  if (!location) return tell(location.status(), error);
+  fill(info, {0, to_c(location->path), location->offset, location->length});
+  return tell_success(error);
 }
 
 }  // extern "C"

@@ -139,6 +139,7 @@ void conclude(Engine& engine) {
   results.declarations_are_stale = has_conflicts || is_resized || options.declared == Declared::ignore;
   if (!all_are_exact && options.declared != Declared::ignore) report_varying_ranks(engine);
   results.inputs_are_reshaped = !options.input_shapes.empty();
+  results.follows_specification = options.semantics == Semantics::specification;
   results.keeps_output_names = options.keep_output_names;
   report_diagnostics(engine);
   report_conditions(engine);

@@ -53,6 +53,7 @@ struct Results {
   mutable Algebra algebra;
   TypeTable types{arena};
 
+  bool follows_specification = false;  // the semantics in force, which the model may have stored
   NameTable input_names{arena};
   SymbolId input_symbol_count = 0;  // later symbols are opaque
   Vec<Expr> input_sizes{arena};     // by SymbolId: what the requirements make of each input's symbol

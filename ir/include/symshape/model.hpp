@@ -149,10 +149,11 @@ class SYMSHAPE_API Tensor {
   bool is_sparse() const;
   /// Whether the elements lie in another file.
   bool is_external() const;
-  /// Where in which file. It fails with Code::invalid_model if that is outside the model's folder.
+  /// Where in which file, with byte_size() for a length that the model leaves out. It fails with Code::invalid_model if
+  /// that is outside the model's folder, or if the length is another.
   Result<ExternalLocation> external_location() const;
-  /// The elements where they lie in the model's bytes: little-endian, and not aligned. Empty unless they are stored as
-  /// byte_size() bytes of raw_data.
+  /// The elements where they lie in the model: little-endian, and not aligned. Empty unless they are stored as
+  /// byte_size() bytes of raw_data, or as a Constant's numbers.
   std::span<const std::byte> raw_data() const;
 
   /// Copies the bytes that raw_data would hold, however the tensor is stored.
@@ -213,6 +214,9 @@ class SYMSHAPE_API Value : public detail::IndexedHandle<Value> {
   Node producer() const;
   /// Null unless it is an initializer.
   Tensor initializer() const;
+  /// Its initializer, or what its Constant node gives. Null for other values, and for value_string and value_strings.
+  /// An input's initializer is only its default.
+  Tensor constant() const;
   /// From its graph's inputs, else its outputs, else its value_info. Null if none of them states a type.
   DeclaredType declared_type() const;
 };

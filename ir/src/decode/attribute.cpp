@@ -3,6 +3,7 @@
 #include "decode/decoder.hpp"
 #include "wire/onnx_fields.hpp"
 #include "wire/value_fields.hpp"
+#include "wire/wire_writer.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -28,6 +29,39 @@ std::span<T> give_items(AttributeRecord& record, std::span<T> items) {
   record.items = items.data();
   record.count = items.size();
   return items;
+}
+
+bool names_constant_numbers(const AttributeRecord& record) {
+  switch (record.kind) {
+    case AttributeKind::integer: return record.name == "value_int";
+    case AttributeKind::integers: return record.name == "value_ints";
+    case AttributeKind::real: return record.name == "value_float";
+    default: return record.name == "value_floats";
+  }
+}
+
+// A little-endian processor already holds the numbers as raw_data would.
+template <typename Bits, typename Number>
+std::string_view raw_data_of(std::span<const Number> numbers, Arena& arena) {
+  if constexpr (std::endian::native == std::endian::little) {
+    return {reinterpret_cast<const char*>(numbers.data()), numbers.size_bytes()};
+  } else {
+    const std::span<char> bytes = arena.make_array<char>(numbers.size_bytes());
+    for (size_t i = 0; i < bytes.size() / sizeof(Bits); ++i)
+      wire::put_fixed(&bytes[i * sizeof(Bits)], std::bit_cast<Bits>(numbers[i]), sizeof(Bits));
+    return {bytes.data(), bytes.size()};
+  }
+}
+
+const TensorRecord* tensor_of_numbers(const AttributeRecord& record, bool is_real, Arena& arena) {
+  const auto count = static_cast<int64_t>(record.count);
+  TensorRecord tensor;
+  tensor.dtype = is_real ? DataType::float32 : DataType::int64;
+  tensor.dims = arena.copy(std::span(&count, holds_one_item(record.kind) ? 0 : 1));
+  tensor.raw_data =
+      is_real ? raw_data_of<uint32_t>(record.reals(), arena) : raw_data_of<uint64_t>(record.integers(), arena);
+  if (count != 0) tensor.storage = TensorRecord::Storage::raw;
+  return arena.make<TensorRecord>(tensor);
 }
 
 }  // namespace
@@ -107,6 +141,7 @@ void ModelDecoder::read_numbers(std::string_view message, AttributeRecord& recor
   } else {
     give_items(record, arena_.copy(integers_.view()));
   }
+  if (names_constant_numbers(record)) record.as_tensor = tensor_of_numbers(record, is_real, arena_);
 }
 
 void ModelDecoder::read_messages(const Envelope& attribute, std::string_view values, const Site& site,

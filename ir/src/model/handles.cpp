@@ -67,6 +67,10 @@ Result<ExternalLocation> Tensor::external_location() const {
   if (!is_external()) return Status(Code::invalid_argument, {"the tensor is not external"});
   ExternalLocation location;
   if (const Status status = detail::locate(*record_, location); !status.ok()) return status;
+  const uint64_t size = byte_size().value_or(location.length);
+  if (location.length != 0 && location.length != size)
+    return Status(Code::invalid_model, {"a tensor's external data has another length than its dims need"});
+  location.length = size;
   return location;
 }
 
@@ -121,6 +125,7 @@ std::string_view Value::name() const { return value_at(model_, index_).name; }
 Graph Value::graph() const { return {model_, value_at(model_, index_).graph}; }
 Node Value::producer() const { return {model_, value_at(model_, index_).producer}; }
 Tensor Value::initializer() const { return {model_, value_at(model_, index_).initializer}; }
+Tensor Value::constant() const { return {model_, model_ ? detail::constant_of(*model_, index_) : nullptr}; }
 DeclaredType Value::declared_type() const { return DeclaredType(value_at(model_, index_).declared); }
 
 std::string_view Function::domain() const { return function_at(model_, index_).domain; }

@@ -188,6 +188,19 @@ std::optional<uint64_t> byte_size(const TensorRecord& tensor) {
   return *count / 8 * bits + (*count % 8 * bits + 7) / 8;
 }
 
+const TensorRecord* constant_of(const ModelData& model, ValueId id) {
+  const ValueRecord& value = model.values[id];
+  if (value.producer == none) return value.initializer;
+  const NodeRecord& node = model.nodes[value.producer];
+  const OperatorRecord& op = model.operators[node.op];
+  if (!op.domain.empty() || op.name != "Constant" || node.attribute_count != 1) return nullptr;
+  const AttributeRecord& attribute = model.attributes[model.attributes_of(node)[0]];
+  if (attribute.name == "value" && attribute.tensors().size() == 1) return attribute.tensors().data();
+  if (attribute.name == "sparse_value" && attribute.sparse_tensors().size() == 1)
+    return attribute.sparse_tensors().data();
+  return attribute.as_tensor;
+}
+
 Status read_bytes(const ModelData& model, const TensorRecord& tensor, Arena& scratch, std::span<std::byte> out) {
   if (bits_of(tensor.dtype) == 0) return unread_type(tensor.dtype, "bytes");
   if (Status status = check_room(byte_size(tensor), out.size()); !status.ok()) return status;

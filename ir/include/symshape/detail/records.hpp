@@ -60,6 +60,7 @@ struct AttributeRecord {
   AttributeKind kind = AttributeKind::unknown;
   size_t count = 0;  // 1 for the singular kinds, unless this is a reference
   const void* items = nullptr;
+  const TensorRecord* as_tensor = nullptr;  // of value_int, value_float and their plurals
 
   // Each is empty unless the kind is that one, singular or plural.
   std::span<const int64_t> integers() const { return as<int64_t>(AttributeKind::integer, AttributeKind::integers); }

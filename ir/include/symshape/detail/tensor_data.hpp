@@ -30,6 +30,9 @@ std::optional<uint64_t> element_count(const TensorRecord& tensor);
 /// Also absent for strings and unknown types.
 std::optional<uint64_t> byte_size(const TensorRecord& tensor);
 
+/// As Value::constant().
+const TensorRecord* constant_of(const ModelData& model, ValueId id);
+
 /// For an external tensor. Code::invalid_model if its entries are malformed or lead outside the model's folder.
 Status locate(const TensorRecord& tensor, ExternalLocation& location);
 

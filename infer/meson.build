@@ -18,6 +18,7 @@ infer_sources = files(
   'src/c_api/loading.cpp',
   'src/c_api/measuring.cpp',
   'src/c_api/nearest_sizes.cpp',
+  'src/c_api/planning.cpp',
   'src/c_api/reading.cpp',
   'src/c_api/resolving.cpp',
   'src/c_api/trees.cpp',

@@ -8,6 +8,7 @@ infer_test_sources = files(
   'c_api/failures_test.cpp',
   'c_api/folding_test.cpp',
   'c_api/inferring_test.cpp',
+  'c_api/planning_test.cpp',
   'c_api/reading_test.cpp',
   'c_api/translating_test.cpp',
   'c_api/walking_test.cpp',

@@ -41,6 +41,14 @@ struct Size {
   friend bool operator==(const Size&, const Size&) = default;
 };
 
+/// Describes the dims or the elements that a call gave.
+struct SizeList {
+  Size::Kind kind = Size::Kind::unknown;  ///< The least certain of theirs. One that is unknown is given as -1.
+  size_t count = 0;                       ///< Of all, even if fewer fit.
+
+  friend bool operator==(const SizeList&, const SizeList&) = default;
+};
+
 /// The result of one request. It is a view, valid while its Evaluator lives and its buffer is not used again.
 class SYMSHAPE_API Evaluation {
  public:
@@ -59,6 +67,14 @@ class SYMSHAPE_API Evaluation {
   Size dim(Value value, size_t axis) const;
   /// Of Inference::symbols()[index].
   Size symbol(size_t index) const;
+  /// All dims of the value of this Value::index(), as far as they fit. Absent unless it is a tensor of known rank.
+  std::optional<SizeList> dims(size_t value, std::span<int64_t> out) const;
+  /// Likewise the elements of a size tensor, in row-major order; a boolean is 0 or 1. Absent unless the value comes
+  /// from a node of Role::sizes and all its elements have formulas. They are exact or unknown, and may be negative.
+  std::optional<SizeList> elements(size_t value, std::span<int64_t> out) const;
+  /// Of any formula of the Inference, which must still live. It is exact or unknown, and may be negative. It takes time
+  /// in proportion to the formula's length.
+  Size value_of(Expr formula) const;
 
   /// Internal.
   Evaluation(const detail::EvaluatorData* data, const int64_t* slots, const detail::RequestFault& fault)

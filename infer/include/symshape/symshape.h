@@ -30,6 +30,8 @@ typedef struct symshape_evaluator symshape_evaluator;
 typedef struct symshape_request symshape_request;
 typedef struct symshape_footprint symshape_footprint;
 typedef struct symshape_folding symshape_folding;
+typedef struct symshape_plan symshape_plan;
+typedef struct symshape_layout symshape_layout;
 typedef struct symshape_rules symshape_rules;
 typedef struct symshape_rule_context symshape_rule_context;
 
@@ -536,6 +538,12 @@ typedef struct symshape_size {
   int64_t value;
 } symshape_size;
 
+/** Describes the dims or the elements that a call gave. */
+typedef struct symshape_size_list {
+  int32_t kind; /**< The least certain of their SYMSHAPE_SIZE_ kinds. One that is unknown is given as -1. */
+  size_t count; /**< Of all, even if fewer fit. */
+} symshape_size_list;
+
 SYMSHAPE_API symshape_status symshape_evaluator_create(const symshape_inference* inference,
                                                        symshape_evaluator** evaluator, symshape_error* error);
 SYMSHAPE_API void symshape_evaluator_free(symshape_evaluator* evaluator);
@@ -561,9 +569,20 @@ SYMSHAPE_API symshape_status symshape_evaluate_request(const symshape_evaluator*
 SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* request, symshape_id value, size_t* rank);
 SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,
                                                   symshape_size* size);
+/** All of the dims, as far as they fit. It fails as symshape_request_rank() does. */
+SYMSHAPE_API symshape_status symshape_request_dims(const symshape_request* request, symshape_id value, int64_t* dims,
+                                                   size_t capacity, symshape_size_list* list);
+/** The elements of a size tensor, as far as they fit, in row-major order; a boolean is 0 or 1. It is an output of a
+ * node of SYMSHAPE_ROLE_SIZES whose elements all have formulas. Any other value gives SYMSHAPE_INVALID_ARGUMENT. */
+SYMSHAPE_API symshape_status symshape_request_elements(const symshape_request* request, symshape_id value,
+                                                       int64_t* elements, size_t capacity, symshape_size_list* list);
 /** `index` is as for symshape_get_symbol(). */
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size);
+/** The value of any formula of the request's inference, which must still live. It is exact or unknown, and may be
+ * negative. */
+SYMSHAPE_API symshape_status symshape_request_formula(const symshape_request* request, symshape_expr formula,
+                                                      symshape_size* size);
 
 /** Both are SYMSHAPE_NONE if something else is wrong, such as a rank, a constant dim or a symbol's range. */
 typedef struct symshape_refusal_info {
@@ -768,6 +787,76 @@ SYMSHAPE_API symshape_status symshape_folding_write(const symshape_folding* fold
 /** As symshape_save(). A build can leave this out. */
 SYMSHAPE_API symshape_status symshape_folding_save(const symshape_folding* folding, const char* path,
                                                    symshape_error* error);
+
+/* ---- A place for each value in one arena ---- */
+
+/** The sizes that one of the inputs' symbols may have. Both ends are included. */
+typedef struct symshape_symbol_range {
+  const char* name;
+  int64_t low;
+  int64_t high;
+} symshape_symbol_range;
+
+/** Live values share no bytes; or a view lies where its input does; or an elementwise node may also overwrite an
+ * operand that nothing reads afterwards. */
+enum { SYMSHAPE_SHARE_NONE, SYMSHAPE_SHARE_VIEWS, SYMSHAPE_SHARE_IN_PLACE };
+
+/** What it points to is needed only during symshape_plan_create(). */
+typedef struct symshape_plan_options {
+  size_t struct_size;
+  const symshape_symbol_range* ranges; /**< With any, the offsets are fixed, and hold for all accepted sizes in them. */
+  size_t range_count;
+  int32_t sharing;   /**< A SYMSHAPE_SHARE_ constant. */
+  int64_t alignment; /**< Of every offset; a power of two up to 2^20: 16. */
+} symshape_plan_options;
+
+typedef struct symshape_plan_info {
+  size_t struct_size;
+  size_t buffer_size; /**< The elements that a layout's buffer needs. 0 if the layout is fixed. */
+  /** The nodes that a runtime runs for each request. Those of a subgraph come before its owner, and end with
+   * SYMSHAPE_NONE, at which the subgraph's outputs are copied. */
+  symshape_ids steps;
+  size_t value_count;                  /**< Of the values that have room. */
+  symshape_ids unsized_values;         /**< They need room, but their bytes have no bound, so they are left out. */
+  const symshape_layout* fixed_layout; /**< Null unless the sizes are set, or have ranges. */
+  symshape_byte_count arena;           /**< Its bytes in any request. The formula lives as long as the inference. */
+} symshape_plan_info;
+
+typedef struct symshape_planned_value {
+  size_t struct_size;
+  symshape_id value;
+  symshape_id owner; /**< The first value that has its room: itself, unless it shares that. */
+  size_t first_step; /**< It is live from this step to the last, both included. */
+  size_t last_step;  /**< An output's is past the steps. */
+} symshape_planned_value;
+
+/** For a range of sizes, and for a size that depends on contents, `bytes` is the most that a value needs. */
+typedef struct symshape_place {
+  int64_t offset;
+  int64_t bytes;
+} symshape_place;
+
+/** Gives room to each input, and to each value that a runtime must store when it runs the nodes in order. What comes
+ * from constants alone takes none, and nor does a size tensor whose elements a request gives. SYMSHAPE_REJECTED if the
+ * model accepts no sizes in the ranges. */
+SYMSHAPE_API symshape_status symshape_plan_create(const symshape_inference* inference,
+                                                  const symshape_plan_options* options, symshape_plan** plan,
+                                                  symshape_error* error);
+SYMSHAPE_API void symshape_plan_free(symshape_plan* plan);
+SYMSHAPE_API symshape_status symshape_get_plan(const symshape_plan* plan, symshape_plan_info* info);
+/** They are numbered in the order in which they come to life. */
+SYMSHAPE_API symshape_status symshape_get_planned_value(const symshape_plan* plan, size_t index,
+                                                        symshape_planned_value* info);
+/** The offsets for a request of the same inference; SYMSHAPE_REJECTED outside the ranges. It allocates nothing: the
+ * layout lies in the plan if it is fixed, and otherwise in the buffer, which must not be the request's. */
+SYMSHAPE_API symshape_status symshape_plan_layout(const symshape_plan* plan, const symshape_request* request,
+                                                  int64_t* buffer, size_t buffer_size, const symshape_layout** layout,
+                                                  symshape_error* error);
+/** The arena's size, which is a multiple of the alignment. */
+SYMSHAPE_API symshape_status symshape_layout_bytes(const symshape_layout* layout, int64_t* bytes);
+/** Gives SYMSHAPE_INVALID_ARGUMENT for a value that takes no room. */
+SYMSHAPE_API symshape_status symshape_layout_place(const symshape_layout* layout, symshape_id value,
+                                                   symshape_place* place);
 
 /* ---- The operators that have a built-in rule ---- */
 

@@ -85,6 +85,37 @@ Size Evaluation::dim(Value value, size_t axis) const {
   return data_->dims[data_->results.type_of(value.index())->id][axis].read(slots_);
 }
 
+std::optional<SizeList> Evaluation::dims(size_t value, std::span<int64_t> out) const {
+  if (value >= data_->results.values.size()) return {};
+  const Value handle(&data_->results.model, static_cast<uint32_t>(value));
+  if (!rank(handle)) return {};
+  SizeList list{Size::Kind::exact, *rank(handle)};
+  for (size_t axis = 0; axis < list.count; ++axis) {
+    const Size size = dim(handle, axis);
+    if (size.kind != Size::Kind::exact && list.kind != Size::Kind::unknown) list.kind = size.kind;
+    if (axis < out.size()) out[axis] = size.kind == Size::Kind::unknown ? -1 : size.value;
+  }
+  return list;
+}
+
+std::optional<SizeList> Evaluation::elements(size_t value, std::span<int64_t> out) const {
+  if (value >= data_->elements.size() || data_->elements[value].empty()) return {};
+  SizeList list{Size::Kind::exact, data_->elements[value].size()};
+  for (size_t i = 0; i < list.count; ++i) {
+    const Size size = value_of(data_->elements[value][i]);
+    if (size.kind == Size::Kind::unknown) list.kind = size.kind;
+    if (i < out.size()) out[i] = size.kind == Size::Kind::unknown ? -1 : size.value;
+  }
+  return list;
+}
+
+Size Evaluation::value_of(Expr formula) const {
+  if (!ok()) return {};
+  if (const std::optional<int64_t> constant = formula.constant()) return {Size::Kind::exact, *constant};
+  const int64_t value = detail::Program::walk(formula, {slots_, data_->all_symbols});
+  return value > detail::Program::overflowed ? Size{Size::Kind::exact, value} : Size();
+}
+
 Size Evaluation::symbol(size_t index) const {
   return ok() && index < data_->symbols.size() ? data_->symbols[index].read(slots_) : Size();
 }

@@ -24,6 +24,7 @@ class EvaluatorCompiler {
     list_uses();
     if (!data_.dims.resize(results_.types.size())) return;
     for (ValueId id = 0; id < results_.values.size() && !data_.arena.failed(); ++id) add_value(id);
+    for (ValueId id = 0; id < results_.values.size(); ++id) data_.elements.push_back(results_.size_elements_of(id));
   }
 
  private:

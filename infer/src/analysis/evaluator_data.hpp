@@ -71,8 +71,9 @@ struct EvaluatorData {
   Vec<uint32_t> first_use{arena};  // by SymbolId
   Vec<Use> uses{arena};
   Vec<Watched> watched{arena};
-  Vec<const SizeSlot*> dims{arena};  // by type id
-  Vec<SizeSlot> symbols{arena};      // as in the report
+  Vec<const SizeSlot*> dims{arena};            // by type id
+  Vec<std::span<const Expr>> elements{arena};  // by ValueId
+  Vec<SizeSlot> symbols{arena};                // as in the report
 };
 
 }  // namespace symshape::detail

@@ -42,7 +42,7 @@ class SizeSearch {
   bool holds(size_t index) {
     --trials_left_;
     const EvaluatorData::Condition& condition = data_.conditions[index];
-    data_.program.run(condition.steps, slots_);
+    data_.program.code().run(condition.steps, slots_);
     return condition.may_hold(slots_.data());
   }
 

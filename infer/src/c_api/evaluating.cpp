@@ -8,7 +8,6 @@ namespace {
 
 using ShapeArgument = std::span<const int64_t>;
 
-constexpr size_t words_for(size_t bytes) { return (bytes + sizeof(int64_t) - 1) / sizeof(int64_t); }
 constexpr size_t request_words = words_for(sizeof(symshape_request));
 static_assert(sizeof(ShapeArgument) <= sizeof(SymbolSize));
 
@@ -87,6 +86,10 @@ symshape_status run_request(const symshape_evaluator* evaluator,
 std::optional<size_t> rank_in(const symshape_request* request, symshape_id value) {
   if (!request || value >= request->source.model.values.size()) return std::nullopt;
   return request->evaluation.rank(Value(&request->source.model, value));
+}
+
+symshape_status give_size_list(symshape_size_list* place, std::optional<SizeList> list) {
+  return list ? give(place, {static_cast<int32_t>(list->kind), list->count}) : bad_argument;
 }
 
 }  // namespace
@@ -175,6 +178,23 @@ SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* reques
                                                   symshape_size* size) {
   if (axis >= rank_in(request, value).value_or(0)) return bad_argument;
   return give(size, to_c(request->evaluation.dim(Value(&request->source.model, value), axis)));
+}
+
+SYMSHAPE_API symshape_status symshape_request_dims(const symshape_request* request, symshape_id value, int64_t* dims,
+                                                   size_t capacity, symshape_size_list* list) {
+  if (!request || (!dims && capacity != 0)) return bad_argument;
+  return give_size_list(list, request->evaluation.dims(value, {dims, capacity}));
+}
+
+SYMSHAPE_API symshape_status symshape_request_elements(const symshape_request* request, symshape_id value,
+                                                       int64_t* elements, size_t capacity, symshape_size_list* list) {
+  if (!request || (!elements && capacity != 0)) return bad_argument;
+  return give_size_list(list, request->evaluation.elements(value, {elements, capacity}));
+}
+
+SYMSHAPE_API symshape_status symshape_request_formula(const symshape_request* request, symshape_expr formula,
+                                                      symshape_size* size) {
+  return request ? give(size, to_c(request->evaluation.value_of(from_c(formula)))) : bad_argument;
 }
 
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,

@@ -10,6 +10,8 @@ struct symshape_request {
 
 namespace symshape::detail::c_api {
 
+constexpr size_t words_for(size_t bytes) { return (bytes + sizeof(int64_t) - 1) / sizeof(int64_t); }
+
 /// The parts of a buffer that follow the request.
 template <typename Argument>
 struct RequestParts {

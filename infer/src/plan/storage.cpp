@@ -50,16 +50,8 @@ class StorageFinder {
   }
 
   bool needs_room(ValueId id) const {
-    const NodeId producer = model_.values[id].producer;
     if (has_contents_[id]) return true;
-    const Role role = results_.role_of(producer);
-    return role != Role::constant && !(role == Role::sizes && is_given(id));
-  }
-
-  // By the evaluator.
-  bool is_given(ValueId id) const {
-    const std::span<const Expr> elements = results_.elements_of(id);
-    return !elements.empty() && std::ranges::all_of(elements, &Expr::known);
+    return results_.role_of(model_.values[id].producer) != Role::constant && results_.size_elements_of(id).empty();
   }
 
   void add_value(ValueId id, uint32_t first) {

@@ -47,6 +47,16 @@ std::span<const Expr> Results::elements_of(ValueId id) const {
   return list;
 }
 
+std::span<const Expr> Results::size_elements_of(ValueId id) const {
+  const NodeId producer = model.values[id].producer;
+  if (producer == none || role_of(producer) != Role::sizes) return {};
+  const std::span<const Expr> elements = elements_of(id);
+  for (const Expr element : elements) {
+    if (!element.known()) return {};
+  }
+  return elements;
+}
+
 bool Results::may_run(GraphId graph) const {
   for (; graph != none; graph = model.layouts[graph].parent) {
     if (is_ruled_out[graph]) return false;

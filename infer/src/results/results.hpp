@@ -34,6 +34,8 @@ struct Results {
   const TypeNode* type_of(ValueId value) const { return values[value] ? values[value]->type : nullptr; }
   /// As Inference's.
   std::span<const Expr> elements_of(ValueId id) const;
+  /// The same if the value is a size tensor whose elements a request gives, and otherwise empty.
+  std::span<const Expr> size_elements_of(ValueId id) const;
   bool may_run(GraphId graph) const;
   Role role_of(NodeId node) const;
   /// The defaults for a function or a user's operator, whatever its name.

@@ -5,19 +5,10 @@
 namespace symshape::detail {
 namespace symbolic {
 
-enum class Opcode : uint8_t { load, add, multiply, add_constant, multiply_constant, floor, maximum, step };
+using Opcode = ProgramCode::Opcode;
+using Instruction = ProgramCode::Instruction;
 
-// Its result goes to the next slot.
-struct Instruction {
-  Opcode opcode = Opcode::load;
-  Program::Slot a = 0;
-  Program::Slot b = 0;
-  int64_t constant = 0;
-
-  friend bool operator==(const Instruction&, const Instruction&) = default;
-};
-
-static int64_t execute(const Instruction& instruction, const int64_t* slots) {
+static inline int64_t execute(const Instruction& instruction, const int64_t* slots) {
   if (instruction.opcode == Opcode::load) return instruction.constant;
   const int64_t a = slots[instruction.a];
   const int64_t b = slots[instruction.b];
@@ -40,6 +31,41 @@ static int64_t execute(const Instruction& instruction, const int64_t* slots) {
   }
   return overflows || result == Program::no_value ? Program::overflowed : result;
 }
+
+// Takes the steps that a compiled formula takes, so that both overflow alike.
+struct FormulaWalk {
+  static int64_t apply(Opcode opcode, int64_t a, int64_t b) {
+    const int64_t operands[] = {a, b};
+    return execute({opcode, 0, 1}, operands);
+  }
+
+  static int64_t with_constant(Opcode opcode, int64_t a, Integer constant) {
+    return constant.is_small() ? execute({opcode, 0, 0, constant.clamped()}, &a) : Program::overflowed;
+  }
+
+  int64_t of(const Atom* atom) const {
+    if (atom->is_symbol()) return atom->id() < symbols.size() ? symbols[atom->id()] : Program::no_value;
+    int64_t result = of(atom->arguments[0]);
+    if (atom->kind == AtomKind::step) return apply(Opcode::step, result, result);
+    if (atom->kind == AtomKind::floor) return apply(Opcode::floor, result, of(atom->arguments[1]));
+    for (const Poly argument : atom->arguments.subspan(1)) result = apply(Opcode::maximum, result, of(argument));
+    return apply(Opcode::maximum, result, 0);
+  }
+
+  int64_t of(Poly poly) const {
+    if (!poly) return Program::no_value;
+    if (poly.is_constant()) return poly->constant.is_small() ? poly->constant.clamped() : Program::overflowed;
+    int64_t sum = 0;
+    for (const Term& term : poly->terms) {
+      int64_t product = 1;
+      for (const Atom* atom : term.monomial->atoms) product = apply(Opcode::multiply, product, of(atom));
+      sum = apply(Opcode::add, sum, with_constant(Opcode::multiply_constant, product, term.coefficient));
+    }
+    return with_constant(Opcode::add_constant, sum, poly->constant);
+  }
+
+  std::span<const int64_t> symbols;
+};
 
 }  // namespace symbolic
 
@@ -117,16 +143,20 @@ Program::~Program() {
 }
 
 Program::Slot Program::add(Expr expr) { return state_ ? state_->compile(symbolic::Poly(expr)) : 0; }
-size_t Program::slot_count() const { return state_ ? state_->symbols + state_->code.size() : 0; }
+ProgramCode Program::code() const { return state_ ? ProgramCode{state_->symbols, state_->code.view()} : ProgramCode(); }
 
-void Program::run(std::span<int64_t> slots) const {
-  if (!state_ || slots.size() < slot_count()) return;
-  int64_t* result = slots.data() + state_->symbols;
-  for (const auto& instruction : state_->code) *result++ = execute(instruction, slots.data());
+int64_t Program::walk(Expr expr, std::span<const int64_t> symbols) {
+  return symbolic::FormulaWalk{symbols}.of(symbolic::Poly(expr));
 }
 
-void Program::run(std::span<const Slot> steps, std::span<int64_t> slots) const {
-  for (const Slot step : steps) slots[step] = execute(state_->code[step - state_->symbols], slots.data());
+void ProgramCode::run(std::span<int64_t> slots) const {
+  if (slots.size() < slot_count()) return;
+  int64_t* result = slots.data() + symbol_count;
+  for (const Instruction& instruction : instructions) *result++ = symbolic::execute(instruction, slots.data());
+}
+
+void ProgramCode::run(std::span<const Slot> steps, std::span<int64_t> slots) const {
+  for (const Slot step : steps) slots[step] = symbolic::execute(instructions[step - symbol_count], slots.data());
 }
 
 void Program::list_steps(Slot slot, uint32_t stamp, Vec<uint32_t>& stamps, Vec<Slot>& steps) const {

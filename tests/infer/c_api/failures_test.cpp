@@ -16,6 +16,13 @@ symshape_status run_analyses_in_c(Session& session) {
   symshape_status status = symshape_footprint_create(session.inference, &session.footprint, nullptr);
   if (!status) status = symshape_get_peak(session.footprint, session.request, largest, 2, &peak, nullptr);
   if (!status) status = symshape_explain(session.inference, session.value("y"), 1, steps, 4, &explanation, nullptr);
+  const symshape_symbol_range ranges[] = {{"n", 1, 4}, {"w", 1, 9}};
+  auto fixed = sized<symshape_plan_options>();
+  fixed.ranges = ranges;
+  fixed.range_count = 2;
+  if (!status) status = symshape_plan_create(session.inference, &fixed, &session.plan, nullptr);
+  symshape_plan_free(std::exchange(session.plan, nullptr));
+  if (!status) status = symshape_plan_create(session.inference, nullptr, &session.plan, nullptr);
   symshape_tree tree{};
   if (!status) status = symshape_tree_of(steps[explanation.step_count - 1].formula, &tree);
   return status;
@@ -89,6 +96,10 @@ TEST_CASE("C: null arguments are refused") {
               symshape_get_refusal, symshape_nearest_sizes));
   REQUIRE(symshape_footprint_create(session.inference, &session.footprint, nullptr) == SYMSHAPE_OK);
   CHECK(after(session.footprint, symshape_get_footprint, symshape_bytes_of, symshape_get_peak));
+  REQUIRE(symshape_plan_create(session.inference, nullptr, &session.plan, nullptr) == SYMSHAPE_OK);
+  CHECK(after(session.plan, symshape_get_plan, symshape_get_planned_value, symshape_plan_layout));
+  CHECK(alone(symshape_plan_create, symshape_layout_bytes, symshape_layout_place, symshape_request_dims,
+              symshape_request_elements, symshape_request_formula));
   CHECK(alone(symshape_model_load, symshape_model_load_text, symshape_inference_status, symshape_get_type,
               symshape_get_dim, symshape_get_expr, symshape_request_rank, symshape_request_dim, symshape_request_symbol,
               symshape_rules_create, symshape_rules_add, symshape_rules_add_text, symshape_next_operator,

@@ -28,6 +28,7 @@ inline std::string binary(std::string_view graph) {
 struct Session {
   explicit Session(std::string model_bytes) : bytes(std::move(model_bytes)) {}
   ~Session() {
+    symshape_plan_free(plan);
     symshape_footprint_free(footprint);
     symshape_evaluator_free(evaluator);
     symshape_inference_free(inference);
@@ -80,6 +81,7 @@ struct Session {
   symshape_inference* inference = nullptr;
   symshape_evaluator* evaluator = nullptr;
   symshape_footprint* footprint = nullptr;
+  symshape_plan* plan = nullptr;
   std::vector<int64_t> buffer;
   const symshape_request* request = nullptr;
   symshape_error error{};

@@ -53,6 +53,10 @@ class Engine {
 
   /// Infers the main graph. It fails on wrong options, an invalid model or a lack of memory; not on contradictions.
   Status run();
+  /// In place of run(): binds the inputs, after which the caller infers the main graph's nodes in their order.
+  Status start_steered();
+  void run_steered(NodeId node);
+  Status status() const { return arena.failed() ? arena.status() : failure_; }
 
   /// Whether the limits leave room for run_nested().
   bool may_enter(GraphId graph) const;

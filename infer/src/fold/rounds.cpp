@@ -5,6 +5,7 @@
 #include "fold/fold_data.hpp"
 #include "fold/functions.hpp"
 #include "fold/lost_conditions.hpp"
+#include "fold/repair/repair.hpp"
 #include "registry/row.hpp"
 #include "symshape/detail/outline.hpp"
 #include "symshape/detail/tensor_data.hpp"
@@ -44,8 +45,11 @@ class Rounds {
 
   Status run(const FoldOptions& fold_options) {
     if (const Status status = start(); !status.ok()) return status;
-    if (fold_options.inline_functions) {
+    if (fold_options.inline_functions || fold_options.repair) {
       if (const Status status = inline_calls(); !status.ok()) return status;
+    }
+    if (fold_options.repair) {
+      if (const Status status = repair(data_, given_); !status.ok() || !data_.verdict.ok()) return status;
     }
     if (const Status status = stage().inference.status(); !status.ok()) return status;
     if (const Status status = fold(); !status.ok()) return status;

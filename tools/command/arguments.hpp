@@ -9,6 +9,7 @@
 #include "symshape/fold.hpp"
 #include "symshape/load_options.hpp"
 #include "symshape/options.hpp"
+#include "symshape/plan.hpp"
 
 namespace symshape::command {
 
@@ -30,6 +31,8 @@ struct Arguments {
   std::vector<const char*> data_folders;
   Options inference;  // without the lists above
   FoldOptions folding;
+  std::vector<SymbolRange> ranges;
+  PlanOptions planning;  // without the ranges: see Job::plan_options()
   LoadLimits load_limits;
   Memory memory;  // only its limit is used: see memory_budget.hpp
 

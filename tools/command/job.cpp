@@ -36,6 +36,14 @@ std::string in_backticks(std::string_view name) {
   return text + '`';
 }
 
+// As reports show it.
+std::string name_in_condition(std::string_view name) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; };
+  const bool is_plain = is_letter(name[0]) && name != "and" && name != "or" && name != "in" &&
+                        std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+  return is_plain ? std::string(name) : in_backticks(name);
+}
+
 // Empty if the name exists.
 std::string suggestion_for(std::string_view name, const auto& candidates, auto name_of) {
   NearNames near(name);
@@ -77,6 +85,29 @@ Options Job::options() const {
   options.input_shapes = console_.arguments.input_shapes;
   options.input_values = console_.arguments.input_values;
   options.assumptions = console_.arguments.assumptions;
+  return options;
+}
+
+Inference Job::infer_in_ranges() const {
+  const Arguments& arguments = console_.arguments;
+  if (arguments.ranges.empty()) return infer();
+  std::vector<std::string> bounds;
+  for (const auto& [name, low, high] : arguments.ranges)
+    bounds.push_back(concat({std::to_string(low), " <= ", name_in_condition(name), " <= ", std::to_string(high)}));
+  std::vector<std::string_view> assumptions = arguments.assumptions;
+  assumptions.insert(assumptions.end(), bounds.begin(), bounds.end());
+  Options bounded = options();
+  bounded.sizes = arguments.sizes;
+  bounded.assumptions = assumptions;
+  Result<Inference> inference = symshape::infer(model_, bounded);
+  if (inference.status().code() == Code::invalid_argument)
+    throw Failure{Code::invalid_argument, inference.status().message() + suggest_names()};
+  return take(std::move(inference));
+}
+
+PlanOptions Job::plan_options() const {
+  PlanOptions options = console_.arguments.planning;
+  options.ranges = console_.arguments.ranges;
   return options;
 }
 
@@ -134,12 +165,15 @@ std::string Job::suggest_names() const {
     std::string hint = suggestion_for(given.input, model_.graph().inputs(), [](Value input) { return input.name(); });
     if (!hint.empty()) return hint;
   }
-  if (arguments.sizes.empty()) return {};
+  std::vector<std::string_view> names;
+  for (const SymbolSize& size : arguments.sizes) names.push_back(size.name);
+  for (const SymbolRange& range : arguments.ranges) names.push_back(range.name);
+  if (names.empty()) return {};
   const Result<Inference> plain =
       symshape::infer(model_, {.input_shapes = arguments.input_shapes, .input_values = arguments.input_values});
   if (!plain) return {};
-  for (const SymbolSize& size : arguments.sizes) {
-    std::string hint = suggestion_for(size.name, plain->symbols(), [](const Symbol& symbol) {
+  for (const std::string_view name : names) {
+    std::string hint = suggestion_for(name, plain->symbols(), [](const Symbol& symbol) {
       return symbol.expr.is_closed() ? symbol.name : std::string_view();
     });
     if (!hint.empty()) return hint;

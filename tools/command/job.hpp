@@ -29,6 +29,10 @@ class Job {
   Inference infer() const { return infer(console_.arguments.sizes); }
   Inference infer(std::span<const SymbolSize> sizes) const;
 
+  /// With the sizes of --set, and those of --range as assumptions.
+  Inference infer_in_ranges() const;
+  PlanOptions plan_options() const;
+
   /// Leaves the symbols free, but widens their default ranges to hold these sizes.
   Inference infer_covering(std::span<const SymbolSize> sizes) const;
 

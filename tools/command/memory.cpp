@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bytes.hpp"
 #include "json_parts.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
@@ -14,20 +15,6 @@ namespace {
 
 constexpr size_t most_largest = 5;
 constexpr size_t most_largest_if_verbose = 1000;
-
-// As in "1572864 bytes (1.5 MiB)".
-std::string amount_of(int64_t bytes) {
-  const std::string exact = concat({std::to_string(bytes), bytes == 1 ? " byte" : " bytes"});
-  if (bytes < 1024) return exact;
-  std::string_view units = "KMGTPE";
-  double scaled = static_cast<double>(bytes) / 1024;
-  for (; scaled >= 1024; scaled /= 1024) units.remove_prefix(1);
-  const auto tenths = static_cast<int>(scaled * 10 + 0.5);  // NOLINT(bugprone-incorrect-roundings): it is positive
-  return concat(
-      {exact, " (", std::to_string(tenths / 10), ".", std::to_string(tenths % 10), " ", units.substr(0, 1), "iB)"});
-}
-
-std::string_view at_most(bool is_bound) { return is_bound ? "at most " : ""; }
 
 class MemoryReport {
  public:
@@ -46,22 +33,22 @@ class MemoryReport {
   }
 
   void print(Stream& stream) const {
-    Table::print(stream, [&](Table& table) { list_values(table); });
-    stream.write("\n");
     Summary summary(stream, verbose_);
+    summary.add({"peak", Style::heading}, peak_text());
     const Weights weights = footprint_.weights();
     const std::string rest = concat({", of which ", std::to_string(weights.unsized_count), " of unknown size"});
     summary.add({"weights", Style::heading}, concat({amount_of(weights.bytes), " in ", counted(weights.count, "tensor"),
                                                      weights.unsized_count ? rest : ""}));
-    summary.add({"peak", Style::heading}, peak_text());
     for (const auto& [value, bytes] : largest_) {
       summary.add({"largest", Style::heading}, std::string(value.name()),
                   concat({at_most(bytes.kind == Size::Kind::at_most), amount_of(bytes.value)}));
     }
     summary.print();
     for (const Value value : unsized_)
-      summary.add({"no size", Style::warning}, std::string(value.name()), why_unsized(value));
+      summary.add({"no size", Style::warning}, std::string(value.name()), why_unsized(inference_, value));
     summary.print();
+    stream.write("\n");
+    Table::print(stream, [&](Table& table) { list_values(table); });
   }
 
   void write(Json& json) const {
@@ -85,11 +72,12 @@ class MemoryReport {
  private:
   void list_values(Table& table) const {
     table.row({{"value", Style::heading}, {"type", Style::heading}, {"bytes", Style::heading}});
-    for (const Value value : footprint_.activations()) {
+    for (const Value value : footprint_.activations().first(rows_shown(footprint_.activations().size(), verbose_))) {
       const auto [formula, is_bound] = footprint_.bytes_of(value);
       table.row(
           {value.name(), inference_.text_of(inference_.type_of(value)), concat({at_most(is_bound), formula.text()})});
     }
+    add_rest(table, footprint_.activations().size(), verbose_);
   }
 
   std::string peak_text() const {
@@ -109,11 +97,6 @@ class MemoryReport {
     if (peak_->unsized_count)
       text += concat({"; without ", counted(peak_->unsized_count, "value"), " of no known size"});
     return text;
-  }
-
-  std::string why_unsized(Value value) const {
-    if (const Unknown* cause = inference_.cause_of(value)) return std::string(cause->text);
-    return concat({"the size of a ", inference_.text_of(inference_.type_of(value)), " depends on what it holds"});
   }
 
   void write_peak(Json& json, const Peak& peak) const {

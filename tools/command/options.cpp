@@ -44,6 +44,21 @@ void set_size(Arguments& arguments, const char* value) {
   arguments.sizes.push_back({name, number_in<int64_t>(text)});
 }
 
+void set_range(Arguments& arguments, const char* value) {
+  const auto [name, text] = split_setting(value, "NAME=LOW:HIGH");
+  const size_t colon = text.find(':');
+  if (colon == text.npos) expected("NAME=LOW:HIGH", value);
+  const int64_t low = number_in<int64_t>(text.substr(0, colon));
+  arguments.ranges.push_back({name, low, number_in<int64_t>(text.substr(colon + 1), low)});
+}
+
+void set_sharing(Arguments& arguments, const char* value) {
+  constexpr std::string_view kinds[] = {"none", "views", "in-place"};  // in the order of Sharing
+  const auto* found = std::ranges::find(kinds, value);
+  if (found == std::end(kinds)) expected("none, views or in-place", value);
+  arguments.planning.sharing = static_cast<Sharing>(found - kinds);
+}
+
 void set_input_shape(Arguments& arguments, const char* value) {
   const auto [name, dims] = split_setting(value, "NAME=DIM,DIM,...");
   arguments.input_shapes.push_back({name, dims});
@@ -149,6 +164,10 @@ constexpr Option all_options[] = {
     {"forbid", 0, "OPERATOR,...", "exit 1 if one of these remains after folding", add_forbidden},
     {"data-folder", 0, "DIR", "a further folder that links to external data may lead into",
      append_to<&Arguments::data_folders>},
+    {"range", 0, "NAME=LOW:HIGH", "plan fixed offsets for all these sizes of a symbol", set_range},
+    {"align", 0, "BYTES", "align every offset to this power of two (default 16)",
+     [](Arguments& arguments, const char* value) { arguments.planning.alignment = number_in<int64_t>(value, 1); }},
+    {"share", 0, "WHAT", "what may share room: none (default), views or in-place", set_sharing},
     {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
     {"json", 0, "", "print the results as JSON", turn_on<&Arguments::json>},
     {"verbose", 'v', "", "print long lists whole; with infer, a line for each node", turn_on<&Arguments::verbose>},
@@ -165,6 +184,8 @@ bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (option.name == "output") return subcommand.name == "infer" || subcommand.name == "fold";
   constexpr std::string_view of_fold[] = {"inline-functions", "repair", "forbid"};
   if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
+  constexpr std::string_view of_plans[] = {"range", "align", "share"};
+  if (std::ranges::count(of_plans, option.name) > 0) return subcommand.name == "plan" || subcommand.name == "generate";
   constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }

@@ -45,6 +45,12 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape fold model.onnx --set batch=1 --set seq=128 --forbid Shape,If -o static.onnx\n"
      "  symshape fold model.onnx --input-shape x=batch,3,224,224 --repair -o dynamic.onnx\n",
      run_fold},
+    {"plan", "MODEL", 1, 1, "an offset in one arena for each value",
+     "Places the inputs and the values that a runtime must store. With --set or --range the offsets are fixed.\n"
+     "With neither they follow each request, and the arena's size is a formula. It exits 1 if a size has no bound.\n",
+     "  symshape plan model.onnx --range batch=1:8 --range seq=1:512\n"
+     "  symshape plan model.onnx --set batch=1 --set seq=128 --share in-place --json\n",
+     run_plan},
     {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
      "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
      "  symshape ops Conv\n"

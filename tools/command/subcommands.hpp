@@ -10,6 +10,7 @@ ExitStatus run_check(Console& console);
 ExitStatus run_explain(Console& console);
 ExitStatus run_memory(Console& console);
 ExitStatus run_fold(Console& console);
+ExitStatus run_plan(Console& console);
 ExitStatus run_ops(Console& console);
 
 /// Of one subcommand, or of all if it is null.

@@ -1,0 +1,35 @@
+#include "bytes.hpp"
+
+#include "wording.hpp"
+
+namespace symshape::command {
+
+std::string amount_of(int64_t bytes) {
+  const std::string exact = concat({std::to_string(bytes), bytes == 1 ? " byte" : " bytes"});
+  if (bytes < 1024) return exact;
+  std::string_view units = "KMGTPE";
+  double scaled = static_cast<double>(bytes) / 1024;
+  for (; scaled >= 1024; scaled /= 1024) units.remove_prefix(1);
+  const auto tenths = static_cast<int>(scaled * 10 + 0.5);  // NOLINT(bugprone-incorrect-roundings): it is positive
+  return concat(
+      {exact, " (", std::to_string(tenths / 10), ".", std::to_string(tenths % 10), " ", units.substr(0, 1), "iB)"});
+}
+
+std::string_view at_most(bool is_bound) { return is_bound ? "at most " : ""; }
+
+std::string why_unsized(const Inference& inference, Value value) {
+  if (const Unknown* cause = inference.cause_of(value)) return std::string(cause->text);
+  return concat({"the size of a ", inference.text_of(inference.type_of(value)), " depends on what it holds"});
+}
+
+size_t rows_shown(size_t count, bool verbose) {
+  constexpr size_t most_rows = 20;
+  return verbose || count <= most_rows + 1 ? count : most_rows;
+}
+
+void add_rest(Table& table, size_t count, bool verbose) {
+  const size_t rest = count - rows_shown(count, verbose);
+  if (rest > 0) table.row({concat({"and ", std::to_string(rest), " more; -v lists all"})});
+}
+
+}  // namespace symshape::command

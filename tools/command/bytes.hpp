@@ -1,0 +1,22 @@
+// What the reports on memory share.
+#pragma once
+
+#include <string>
+
+#include "symshape/inference.hpp"
+#include "terminal.hpp"
+
+namespace symshape::command {
+
+/// As in "1572864 bytes (1.5 MiB)".
+std::string amount_of(int64_t bytes);
+std::string_view at_most(bool is_bound);
+/// Why a value's bytes have no bound.
+std::string why_unsized(const Inference& inference, Value value);
+
+/// A table of values is cut short, unless `verbose`.
+size_t rows_shown(size_t count, bool verbose);
+/// Ends a table that was.
+void add_rest(Table& table, size_t count, bool verbose);
+
+}  // namespace symshape::command

@@ -3,7 +3,6 @@
 #include "symshape/fold.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "harnesses.hpp"
 #include "oracle/agreement.hpp"
@@ -16,12 +15,6 @@ namespace {
 constexpr int sizes_for_each_folding = 3;
 
 std::string failure(std::string_view step, const Status& status) { return std::string(step) + ": " + status.message(); }
-
-std::string text_of(std::span<const SymbolSize> sizes) {
-  std::string text;
-  for (const SymbolSize& size : sizes) text.append(" ").append(size.name).append("=").append(std::to_string(size.size));
-  return text;
-}
 
 // Before IR version 4, the inputs list the initializers too.
 Words interface_of(const Model& model) {
@@ -168,7 +161,8 @@ class FoldTrial {
     const Status is = Verdict(after.inference, sizes).status;
     if (was.code() == Code::rejected && is.ok()) return failure("it no longer refuses", was);
     const Result<Inference> reference = infer_on_sizes(model_, reference_options(), sizes);
-    if (!was.ok() || !reference || !reference->status().ok() || is_exempt(before, *reference, sizes)) return "";
+    if (!was.ok() || !reference || !reference->status().ok() || is_excused(before, {model_, *reference}, sizes, tally_))
+      return "";
     ++tally_.valid_trials;
     if (!is.ok()) return failure("it refuses good sizes", is);
     const Result<Inference> specific =
@@ -182,14 +176,6 @@ class FoldTrial {
     Options options = options_;
     options.assumptions = {};
     return options;
-  }
-
-  // Folding rests on the original's formulas, so it is not judged where the rules harness excuses those.
-  bool is_exempt(const Inferred& general, const Inference& specific, std::span<const SymbolSize> sizes) {
-    Tally own;
-    disagreement(general, {model_, specific}, sizes, own);
-    for (size_t i = 0; i < exemption_count; ++i) tally_.exemptions[i] += own.exemptions[i];
-    return std::reduce(own.exemptions.begin(), own.exemptions.end()) > 0;
   }
 
   const Model& model_;

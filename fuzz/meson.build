@@ -12,8 +12,8 @@ algebra_trial = static_library(
   kwargs: harness_settings,
 )
 harnesses = static_library(
-  'harnesses', 'algebra.cpp', 'decoder.cpp', 'draft.cpp', 'fold.cpp', 'rules.cpp', 'text.cpp', 'trials.cpp',
-  'use_results.cpp',
+  'harnesses', 'algebra.cpp', 'decoder.cpp', 'draft.cpp', 'fold.cpp', 'plan.cpp', 'rules.cpp', 'text.cpp',
+  'trials.cpp', 'use_results.cpp',
   'oracle/agreement.cpp', 'oracle/dataflow.cpp', 'oracle/exemptions.cpp', 'oracle/tally.cpp', 'oracle/valuation.cpp',
   cpp_args: unsteered,
   link_with: algebra_trial,
@@ -33,11 +33,11 @@ fuzzer_settings = {
   'build_by_default': get_option('fuzz_engine') != '',
 }
 engine = get_option('fuzz_engine').split()
-foreach name : ['algebra', 'decoder', 'fold', 'rules', 'text']
+foreach name : ['algebra', 'decoder', 'fold', 'plan', 'rules', 'text']
   executable(
     'fuzz-' + name, 'entry.cpp',
     cpp_args: '-DHARNESS=try_' + name,
-    link_whole: name in ['fold', 'rules'] ? [mutator] : [],
+    link_whole: name in ['fold', 'plan', 'rules'] ? [mutator] : [],
     link_args: engine,
     kwargs: fuzzer_settings,
   )

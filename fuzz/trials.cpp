@@ -1,6 +1,7 @@
 #include "trials.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "symshape/text_format.hpp"
 
@@ -85,6 +86,19 @@ std::vector<SymbolSize> draw_sizes(Dice& dice, const Inference& inference, const
     if (!seeks_accepted || !evaluator || evaluator->for_sizes(sizes, buffer).ok()) break;
   }
   return sizes;
+}
+
+std::string text_of(std::span<const SymbolSize> sizes) {
+  std::string text;
+  for (const SymbolSize& size : sizes) text.append(" ").append(size.name).append("=").append(std::to_string(size.size));
+  return text;
+}
+
+bool is_excused(const Inferred& general, const Inferred& specific, std::span<const SymbolSize> sizes, Tally& tally) {
+  Tally own;
+  disagreement(general, specific, sizes, own);
+  for (size_t i = 0; i < exemption_count; ++i) tally.exemptions[i] += own.exemptions[i];
+  return std::reduce(own.exemptions.begin(), own.exemptions.end()) > 0;
 }
 
 }  // namespace symshape::fuzz

@@ -6,6 +6,7 @@
 
 #include "dice.hpp"
 #include "draft.hpp"
+#include "oracle/agreement.hpp"
 #include "symshape/evaluator.hpp"
 
 namespace symshape::fuzz {
@@ -23,5 +24,11 @@ Result<Inference> infer_on_sizes(const Model& model, Options options, std::span<
 /// Sizes that the requirements accept test the formulas, and are rare. Any others test the requirements.
 std::vector<SymbolSize> draw_sizes(Dice& dice, const Inference& inference, const Result<Evaluator>& evaluator,
                                    const Options& options, bool seeks_accepted);
+
+/// Each after a space.
+std::string text_of(std::span<const SymbolSize> sizes);
+
+/// Whether an exemption of the rules harness applies on these sizes. What rests on the formulas is then not judged.
+bool is_excused(const Inferred& general, const Inferred& specific, std::span<const SymbolSize> sizes, Tally& tally);
 
 }  // namespace symshape::fuzz

@@ -4,6 +4,7 @@
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/footprint.hpp"
+#include "symshape/plan.hpp"
 
 namespace symshape::fuzz {
 namespace {
@@ -40,8 +41,11 @@ Status evaluate(const Model& model, const Inference& inference) {
   if (!evaluator) return evaluator.status();
   const Result<Footprint> footprint = Footprint::create(inference);
   if (!footprint) return footprint.status();
+  const Result<Plan> plan = Plan::create(inference, {.sharing = Sharing::in_place});
+  if (plan.status().code() == Code::out_of_memory) return plan.status();
 
   std::vector<int64_t> buffer(evaluator->buffer_size());
+  std::vector<int64_t> offsets(plan ? plan->buffer_size() : 0);
   for (const int64_t size : {int64_t{32}, int64_t{INT32_MAX}}) {
     std::vector<std::vector<int64_t>> shapes;
     for (const Value input : evaluator->inputs()) {
@@ -51,6 +55,7 @@ Status evaluate(const Model& model, const Inference& inference) {
     const std::vector<std::span<const int64_t>> views(shapes.begin(), shapes.end());
     const Evaluation request = evaluator->for_shapes(views, buffer);
     for (const Value output : model.graph().outputs()) request.dim(output, 0);
+    if (plan) static_cast<void>(plan->layout(request, offsets));
     LiveValue largest[2];
     const Status status = footprint->peak(request, largest).status();
     if (status.code() == Code::out_of_memory) return status;

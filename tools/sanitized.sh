@@ -31,7 +31,7 @@ prepare_corpus() {
   [[ ! -d fuzz/regressions/$1 ]] || cp -r "fuzz/regressions/$1/." "$corpus"
   case $1 in
     decoder) $sanitized/fuzz/unpack-seeds binary "$corpus" <fuzz/seeds/models.txt ;;
-    rules | fold) $sanitized/fuzz/unpack-seeds text "$corpus" <fuzz/seeds/models.txt ;;
+    rules | fold | plan) $sanitized/fuzz/unpack-seeds text "$corpus" <fuzz/seeds/models.txt ;;
     text) cp fuzz/seeds/text/* "$corpus" ;;
   esac
 }

@@ -5,3 +5,4 @@ driver_settings = {
 }
 executable('symshape-bench', 'bench.cpp', kwargs: driver_settings)
 executable('symshape-evaluate', 'evaluate.cpp', build_by_default: false, kwargs: driver_settings)
+executable('symshape-layout', 'layout.cpp', build_by_default: false, kwargs: driver_settings)

@@ -10,7 +10,8 @@ if build_tools and not meson.is_cross_build()
   test(
     'command',
     executable(
-      'command-tests', 'shell.cpp', 'advice_test.cpp', 'documents_test.cpp', 'fold_test.cpp', 'output_test.cpp', 'safety_test.cpp', 'sizes_test.cpp', 'usage_test.cpp',
+      'command-tests', 'shell.cpp', 'advice_test.cpp', 'documents_test.cpp', 'fold_test.cpp', 'output_test.cpp',
+      'plan_test.cpp', 'safety_test.cpp', 'sizes_test.cpp', 'usage_test.cpp',
       dependencies: test_dep,
       kwargs: test_settings,
     ),

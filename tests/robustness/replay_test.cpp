@@ -58,6 +58,19 @@ TEST_CASE("the seed models pass the fold harness") {
   CHECK(std::reduce(tally.exemptions.begin(), tally.exemptions.end()) < tally.valid_trials / 100);
 }
 
+TEST_CASE("the seed models pass the plan harness") {
+  std::ifstream seeds("fuzz/seeds/models.txt");
+  fuzz::Tally tally;
+  size_t count = 0;
+  for (std::string line; std::getline(seeds, line); ++count) {
+    INFO(line);
+    CHECK(fuzz::try_plan_with(line, tally) == "");
+  }
+  INFO(text_of(tally));
+  CHECK(tally.valid_trials > count * 3 / 4);
+  CHECK(tally.values > count * 5);
+}
+
 TEST_CASE("the seed models load, and pass the rules and decoder harnesses") {
   std::ifstream seeds("fuzz/seeds/models.txt");
   REQUIRE(seeds.good());

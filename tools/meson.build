@@ -9,6 +9,7 @@ command_sources = files(
   'command/explain.cpp',
   'command/fold.cpp',
   'command/forbidden.cpp',
+  'command/generate.cpp',
   'command/infer.cpp',
   'command/job.cpp',
   'command/json.cpp',

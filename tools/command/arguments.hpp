@@ -7,6 +7,7 @@
 
 #include "failure.hpp"
 #include "symshape/fold.hpp"
+#include "symshape/generate.hpp"
 #include "symshape/load_options.hpp"
 #include "symshape/options.hpp"
 #include "symshape/plan.hpp"
@@ -33,6 +34,7 @@ struct Arguments {
   FoldOptions folding;
   std::vector<SymbolRange> ranges;
   PlanOptions planning;  // without the ranges: see Job::plan_options()
+  std::string_view prefix = GenerateOptions().prefix;
   LoadLimits load_limits;
   Memory memory;  // only its limit is used: see memory_budget.hpp
 

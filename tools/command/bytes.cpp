@@ -1,5 +1,6 @@
 #include "bytes.hpp"
 
+#include "json_parts.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
@@ -20,6 +21,31 @@ std::string_view at_most(bool is_bound) { return is_bound ? "at most " : ""; }
 std::string why_unsized(const Inference& inference, Value value) {
   if (const Unknown* cause = inference.cause_of(value)) return std::string(cause->text);
   return concat({"the size of a ", inference.text_of(inference.type_of(value)), " depends on what it holds"});
+}
+
+std::string arena_text(const Plan& plan) {
+  if (const std::optional<Layout> fixed = plan.fixed_layout()) return amount_of(fixed->arena_bytes());
+  const auto [formula, is_bound] = plan.arena_formula();
+  return formula.known() ? concat({at_most(is_bound), formula.text(), " bytes"}) : "its formula is past the limits";
+}
+
+void write_arena(Json& json, const Plan& plan) {
+  const std::optional<Layout> fixed = plan.fixed_layout();
+  json.key("arena_bytes").value(fixed ? std::optional(fixed->arena_bytes()) : std::nullopt);
+  write_formula(json.key("arena_formula"), plan.arena_formula().formula);
+  json.key("is_bound").value(plan.arena_formula().is_bound);
+}
+
+std::optional<Failure> check_sizes(Console& console, const Model& model, const Inference& inference, const Plan& plan) {
+  const std::span<const uint32_t> unsized = plan.unsized_values();
+  if (unsized.empty()) return {};
+  const Value first = model.value(unsized[0]);
+  const std::string others =
+      unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
+  std::string message =
+      concat({"'", first.name(), "' has no bound on its size", others, ": ", why_unsized(inference, first)});
+  console.error(message, first.producer());
+  return Failure{Code::rejected, std::move(message)};
 }
 
 size_t rows_shown(size_t count, bool verbose) {

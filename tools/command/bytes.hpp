@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "symshape/inference.hpp"
-#include "terminal.hpp"
+#include "console.hpp"
+#include "symshape/plan.hpp"
 
 namespace symshape::command {
 
@@ -13,6 +13,11 @@ std::string amount_of(int64_t bytes);
 std::string_view at_most(bool is_bound);
 /// Why a value's bytes have no bound.
 std::string why_unsized(const Inference& inference, Value value);
+
+std::string arena_text(const Plan& plan);
+void write_arena(Json& json, const Plan& plan);
+/// The failure, which it prints, if a value that needs room has no bound.
+std::optional<Failure> check_sizes(Console& console, const Model& model, const Inference& inference, const Plan& plan);
 
 /// A table of values is cut short, unless `verbose`.
 size_t rows_shown(size_t count, bool verbose);

@@ -138,7 +138,7 @@ void append_to(Arguments& arguments, const char* value) {
 }
 
 constexpr Option all_options[] = {
-    {"output", 'o', "OUT", "write the resulting model, with its shapes",
+    {"output", 'o', "OUT", "write the result: a model with its shapes, or a header",
      [](Arguments& arguments, const char* value) { arguments.output = value; }},
     {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
     {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
@@ -168,6 +168,8 @@ constexpr Option all_options[] = {
     {"align", 0, "BYTES", "align every offset to this power of two (default 16)",
      [](Arguments& arguments, const char* value) { arguments.planning.alignment = number_in<int64_t>(value, 1); }},
     {"share", 0, "WHAT", "what may share room: none (default), views or in-place", set_sharing},
+    {"prefix", 0, "NAME", "start the header's names with this (default model)",
+     [](Arguments& arguments, const char* value) { arguments.prefix = value; }},
     {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
     {"json", 0, "", "print the results as JSON", turn_on<&Arguments::json>},
     {"verbose", 'v', "", "print long lists whole; with infer, a line for each node", turn_on<&Arguments::verbose>},
@@ -181,7 +183,8 @@ constexpr Option all_options[] = {
 std::span<const Option> options() { return all_options; }
 
 bool applies_to(const Option& option, const Subcommand& subcommand) {
-  if (option.name == "output") return subcommand.name == "infer" || subcommand.name == "fold";
+  if (option.name == "output") return subcommand.operands.find("-o OUT") != std::string_view::npos;
+  if (option.name == "prefix") return subcommand.name == "generate";
   constexpr std::string_view of_fold[] = {"inline-functions", "repair", "forbid"};
   if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
   constexpr std::string_view of_plans[] = {"range", "align", "share"};

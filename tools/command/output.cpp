@@ -7,8 +7,9 @@
 
 namespace symshape::command {
 
-void write_output(Console& console, const Model& source, const std::function<Status(const Sink&)>& write) {
-  const Arguments& arguments = console.arguments;
+namespace {
+
+void write_guarded(const Arguments& arguments, const Model& source, const Writing& write) {
   for (const char* rules : arguments.rule_files) {
     if (!is_same_file(arguments.output, rules)) continue;
     throw Failure{Code::invalid_argument,
@@ -20,6 +21,20 @@ void write_output(Console& console, const Model& source, const std::function<Sta
   throw_if_failed(written);
   throw_if_spoiled();
   throw_if_failed(file->commit());
+}
+
+}  // namespace
+
+void write_document(Console& console, const Model& source, const Writing& write) {
+  const Arguments& arguments = console.arguments;
+  if (is_same_file(arguments.output, arguments.operands[0]))
+    throw Failure{Code::invalid_argument, concat({arguments.output, ": cannot write: it is the model"})};
+  write_guarded(arguments, source, write);
+}
+
+void write_output(Console& console, const Model& source, const Writing& write) {
+  const Arguments& arguments = console.arguments;
+  write_guarded(arguments, source, write);
   if (arguments.writes_model_to_stdout()) return;
   if (const std::string_view data = stranded_external_data(source, arguments.output); !data.empty()) {
     console.warn(concat({arguments.output, " refers to the external data '", data,

@@ -8,7 +8,11 @@
 
 namespace symshape::command {
 
+using Writing = std::function<Status(const Sink&)>;
+
 /// Writes OUT whole or not at all, and never over a file that the model needs. Throws a Failure.
-void write_output(Console& console, const Model& source, const std::function<Status(const Sink&)>& write);
+void write_output(Console& console, const Model& source, const Writing& write);
+/// The same for what is no model, and so must not replace MODEL either.
+void write_document(Console& console, const Model& source, const Writing& write);
 
 }  // namespace symshape::command

@@ -20,22 +20,11 @@ class PlanReport {
     if (!fixed_) footprint_ = take(Footprint::create(inference));
   }
 
-  /// The failure, which it prints, if a value has no bound.
-  std::optional<Failure> check_sizes(Console& console) const {
-    const std::span<const uint32_t> unsized = plan_.unsized_values();
-    if (unsized.empty()) return {};
-    const Value first = model_.value(unsized[0]);
-    const std::string others =
-        unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
-    std::string message =
-        concat({"'", first.name(), "' has no bound on its size", others, ": ", why_unsized(inference_, first)});
-    console.error(message, first.producer());
-    return Failure{Code::rejected, std::move(message)};
-  }
+  const Plan& plan() const { return plan_; }
 
   void print(Stream& stream) const {
     Summary summary(stream, verbose_);
-    summary.add({"arena", Style::heading}, arena_text());
+    summary.add({"arena", Style::heading}, arena_text(plan_));
     summary.add(
         {"values", Style::heading},
         concat({std::to_string(plan_.values().size()), " in ", counted(plan_.steps().size(), "step"),
@@ -50,9 +39,7 @@ class PlanReport {
   }
 
   void write(Json& json) const {
-    json.key("arena_bytes").value(fixed_ ? std::optional(fixed_->arena_bytes()) : std::nullopt);
-    write_formula(json.key("arena_formula"), plan_.arena_formula().formula);
-    json.key("is_bound").value(plan_.arena_formula().is_bound);
+    write_arena(json, plan_);
     json.key("alignment").value(alignment_);
     json.key("values").objects(plan_.values(), [&](const PlannedValue& planned) { write_planned(json, planned); });
     json.key("steps").array([&] {
@@ -65,12 +52,6 @@ class PlanReport {
   }
 
  private:
-  std::string arena_text() const {
-    if (fixed_) return amount_of(fixed_->arena_bytes());
-    const auto [formula, is_bound] = plan_.arena_formula();
-    return formula.known() ? concat({at_most(is_bound), formula.text(), " bytes"}) : "its formula is past the limits";
-  }
-
   Expr formula_of(const PlannedValue& planned) const {
     return footprint_->bytes_of(model_.value(planned.owner)).formula;
   }
@@ -122,7 +103,7 @@ ExitStatus run_plan(Console& console) {
   const Inference inference = job.infer_in_ranges();
   if (const std::optional<Failure> failure = diagnose(console, job, inference)) return console.report(*failure);
   const PlanReport report(job, inference, console.arguments.verbose);
-  std::optional<Failure> verdict = report.check_sizes(console);
+  std::optional<Failure> verdict = check_sizes(console, job.model(), inference, report.plan());
   if (!verdict) verdict = job.check_complete(inference);
   return console.report([&](Stream& stream) { report.print(stream); }, [&](Json& json) { report.write(json); },
                         verdict);

@@ -51,6 +51,12 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape plan model.onnx --range batch=1:8 --range seq=1:512\n"
      "  symshape plan model.onnx --set batch=1 --set seq=128 --share in-place --json\n",
      run_plan},
+    {"generate", "MODEL -o OUT", 1, 1, "C that gives shapes and offsets, and needs no library",
+     "OUT is one freestanding C99 header. It checks a request's sizes, and gives every value's dims, the size\n"
+     "tensors' elements, and the offsets that plan finds with the same options. It is written only on success.\n",
+     "  symshape generate model.onnx -o model.h\n"
+     "  symshape generate model.onnx --range batch=1:4 --range seq=1:256 --prefix speech -o speech.h\n",
+     run_generate},
     {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
      "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
      "  symshape ops Conv\n"

@@ -11,6 +11,7 @@ ExitStatus run_explain(Console& console);
 ExitStatus run_memory(Console& console);
 ExitStatus run_fold(Console& console);
 ExitStatus run_plan(Console& console);
+ExitStatus run_generate(Console& console);
 ExitStatus run_ops(Console& console);
 
 /// Of one subcommand, or of all if it is null.

@@ -12,6 +12,7 @@
 #include "symshape/file.hpp"
 #include "symshape/fold.hpp"
 #include "symshape/footprint.hpp"
+#include "symshape/generate.hpp"
 #include "symshape/inference.hpp"
 #include "symshape/model.hpp"
 #include "symshape/nearest.hpp"

@@ -13,6 +13,7 @@ infer_sources = files(
   'src/c_api/evaluating.cpp',
   'src/c_api/explaining.cpp',
   'src/c_api/folding.cpp',
+  'src/c_api/generating.cpp',
   'src/c_api/inferring.cpp',
   'src/c_api/listing.cpp',
   'src/c_api/loading.cpp',

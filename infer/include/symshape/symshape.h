@@ -858,6 +858,13 @@ SYMSHAPE_API symshape_status symshape_layout_bytes(const symshape_layout* layout
 SYMSHAPE_API symshape_status symshape_layout_place(const symshape_layout* layout, symshape_id value,
                                                    symshape_place* place);
 
+/** Passes `write` one freestanding C99 header, which checks a request's sizes and gives dims and that plan's offsets
+ * without this library. `prefix` starts its names. SYMSHAPE_REJECTED if a value that needs room has no bound. */
+SYMSHAPE_API symshape_status symshape_generate_header(const symshape_inference* inference,
+                                                      const symshape_plan_options* options, const char* prefix,
+                                                      bool (*write)(void* user, const void* bytes, size_t size),
+                                                      void* user, symshape_error* error);
+
 /* ---- The operators that have a built-in rule ---- */
 
 #define SYMSHAPE_EVERY_LATER_OPSET INT32_MAX

@@ -1,4 +1,6 @@
 // Plans, and their layouts. A caller's buffer holds the layout, then the plan's own numbers.
+#include "c_api/planning.hpp"
+
 #include "c_api/evaluating.hpp"
 #include "symshape/detail/text.hpp"
 #include "symshape/detail/vec.hpp"
@@ -26,23 +28,28 @@ constexpr size_t layout_words = words_for(sizeof(symshape_layout));
 size_t layout_buffer_size(const symshape_plan& plan) { return plan.fixed ? 0 : layout_words + plan.plan.buffer_size(); }
 
 Result<Plan> plan_with(const symshape_inference& inference, const symshape_plan_options* given) {
-  if (!given) return Plan::create(inference.inference);
-  if (const Status status = check_struct_size(given, sizeof *given); !status.ok()) return status;
-  if (given->sharing < SYMSHAPE_SHARE_NONE || given->sharing > SYMSHAPE_SHARE_IN_PLACE)
-    return Status(Code::invalid_argument, {"`sharing` is no SYMSHAPE_SHARE_ constant"});
   Arena scratch(inference.model.arena.remaining());
-  Vec<SymbolRange> ranges(scratch);
-  for (size_t i = 0; i < given->range_count; ++i) {
-    if (!given->ranges || !given->ranges[i].name) return Status(Code::invalid_argument, {"a range has no name"});
-    if (!ranges.push_back({given->ranges[i].name, given->ranges[i].low, given->ranges[i].high}))
-      return scratch.status();
-  }
-  PlanOptions options{.ranges = ranges.view(), .sharing = static_cast<Sharing>(given->sharing)};
-  if (given->alignment != 0) options.alignment = given->alignment;
-  return Plan::create(inference.inference, options);
+  const Result<PlanOptions> options = convert_plan_options(given, scratch);
+  return options ? Plan::create(inference.inference, *options) : options.status();
 }
 
 }  // namespace
+
+Result<PlanOptions> convert_plan_options(const symshape_plan_options* given, Arena& scratch) {
+  if (!given) return PlanOptions();
+  if (const Status status = check_struct_size(given, sizeof *given); !status.ok()) return status;
+  if (given->sharing < SYMSHAPE_SHARE_NONE || given->sharing > SYMSHAPE_SHARE_IN_PLACE)
+    return Status(Code::invalid_argument, {"`sharing` is no SYMSHAPE_SHARE_ constant"});
+  Vec<SymbolRange> ranges(scratch);
+  for (size_t i = 0; i < given->range_count; ++i) {
+    if (!given->ranges || !given->ranges[i].name) return Status(Code::invalid_argument, {"a range has no name"});
+    ranges.push_back({given->ranges[i].name, given->ranges[i].low, given->ranges[i].high});
+  }
+  PlanOptions options{.ranges = scratch.copy(ranges.view()), .sharing = static_cast<Sharing>(given->sharing)};
+  if (scratch.failed()) return scratch.status();
+  if (given->alignment != 0) options.alignment = given->alignment;
+  return options;
+}
 
 extern "C" {
 

@@ -54,7 +54,7 @@ class HeaderWriter {
     for (const Assumption& assumption : results_.assumptions) {
       if (assumption.kind == Assumption::Kind::range || (!assumption.conditional && !assumption.alternatives.empty()))
         continue;
-      text_ << std::exchange(heading, "") << " *   " << Quoted{assumption.text} << " .\n";
+      text_ << std::exchange(heading, "") << " *   " << Quoted{assumption.text} << "\n";
     }
     text_ << " */\n#ifndef @_SHAPES_H\n#define @_SHAPES_H\n\n#include <stddef.h>\n#include <stdint.h>\n\n";
   }

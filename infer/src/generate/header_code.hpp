@@ -56,8 +56,9 @@ static inline int $_read(const $_request* request, size_t list, int64_t* out, in
   int count = 0;
   if (!request->ok || list == 0) return -1;
   for (item = $_list_ends[list - 1]; item < $_list_ends[list]; ++item) {
+    const size_t index = $_list_items[item];
     const int64_t number = $_item(request, item);
-    if (!are_dims && number <= @_OVERFLOW && $_list_items[item] < @_NUMBERS) return -1;
+    if (!are_dims && number <= @_OVERFLOW && index < @_NUMBERS) return -1;
     out[count++] = are_dims && number < 0 ? -1 : number;
   }
   return count;

@@ -4,6 +4,7 @@
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/footprint.hpp"
+#include "symshape/parameters.hpp"
 #include "symshape/plan.hpp"
 
 namespace symshape::fuzz {
@@ -41,10 +42,13 @@ Status evaluate(const Model& model, const Inference& inference) {
   if (!evaluator) return evaluator.status();
   const Result<Footprint> footprint = Footprint::create(inference);
   if (!footprint) return footprint.status();
+  const Result<NodeParameters> parameters = NodeParameters::create(inference);
+  if (!parameters) return parameters.status();
   const Result<Plan> plan = Plan::create(inference, {.sharing = Sharing::in_place});
   if (plan.status().code() == Code::out_of_memory) return plan.status();
 
   std::vector<int64_t> buffer(evaluator->buffer_size());
+  std::vector<int64_t> numbers(parameters->buffer_size());
   std::vector<int64_t> offsets(plan ? plan->buffer_size() : 0);
   for (const int64_t size : {int64_t{32}, int64_t{INT32_MAX}}) {
     std::vector<std::vector<int64_t>> shapes;
@@ -56,6 +60,9 @@ Status evaluate(const Model& model, const Inference& inference) {
     const Evaluation request = evaluator->for_shapes(views, buffer);
     for (const Value output : model.graph().outputs()) request.dim(output, 0);
     if (plan) static_cast<void>(plan->layout(request, offsets));
+    if (const Result<ResolvedParameters> resolved = parameters->resolve(request, numbers)) {
+      for (size_t node = 0; node < model.node_count(); ++node) resolved->of(node, Parameter::pads);
+    }
     LiveValue largest[2];
     const Status status = footprint->peak(request, largest).status();
     if (status.code() == Code::out_of_memory) return status;

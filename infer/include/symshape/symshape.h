@@ -205,7 +205,7 @@ typedef struct symshape_location_info {
   size_t struct_size;
   symshape_string path; /**< Relative to the model's folder. It is never absolute and never climbs out with "..". */
   uint64_t offset;
-  uint64_t length; /**< The tensor's byte_size, where the file states none. */
+  uint64_t length; /**< The tensor's byte_size. A model that states another gives SYMSHAPE_INVALID_MODEL. */
 } symshape_location_info;
 
 /** Where an external tensor lies, so that you can map it. The file is not opened, so check its size. */

@@ -123,9 +123,13 @@ SYMSHAPE_API symshape_status symshape_get_location(const symshape_model* model, 
                                                    symshape_location_info* info, symshape_error* error) {
   if (!model || !tensor || !info) return tell_null_argument(error);
   if (info->struct_size < sizeof *info) return tell(wrong_struct_size(), error);
-  const Result<ExternalLocation> location = tensor_from(model, tensor).external_location();
+  const Tensor external = tensor_from(model, tensor);
+  const Result<ExternalLocation> location = external.external_location();
   if (!location) return tell(location.status(), error);
-  fill(info, {0, to_c(location->path), location->offset, location->length});
+  const uint64_t length = external.byte_size().value_or(location->length);
+  if (location->length != 0 && location->length != length)
+    return tell({Code::invalid_model, {"a tensor's external data has another length than its dims need"}}, error);
+  fill(info, {0, to_c(location->path), location->offset, length});
   return tell_success(error);
 }
 

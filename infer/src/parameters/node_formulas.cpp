@@ -279,9 +279,8 @@ class ParameterDeriver {
       const Expr begin = floor_div(total + odd_first, 2);
       const Expr skipped = floor_div(max(-lacking - odd_first - (is_pool ? 0 : 1), 0), 2);
       pads[axis] = as_runtime ? begin - skipped : begin;
-      // Such a window can reach the elements that are left over, and its average leaves them out.
-      const bool stops_early = as_runtime && node_.op_type() == "AveragePool" && reach != window->reach(axis);
-      pads[sizes.size() + axis] = stops_early ? lacking - pads[axis] : total - begin;
+      // What is left over at the end then counts against the number of windows.
+      pads[sizes.size() + axis] = reach == window->reach(axis) ? total - begin : lacking - pads[axis];
     }
     give(Parameter::pads, pads);
   }

@@ -11,8 +11,8 @@ struct ParameterFormulas {
   std::span<const Expr> formulas;
 };
 
-/// Appends to `found`, in whose arena the formulas lie. A node that is malformed, as one in a branch may be, gets what
-/// can be read of it.
+/// Appends to `found`, in whose arena the formulas lie. A rule may give up before it sees that its node is
+/// malformed, so nothing here trusts the node.
 void derive_parameters(const Results& results, NodeId node, Vec<ParameterFormulas>& found);
 
 }  // namespace symshape::detail

@@ -26,8 +26,7 @@ struct ParameterData {
     uint32_t place = 0;  // among the report's symbols
   };
 
-  ParameterData(const Memory& memory, const Algebra& algebra)
-      : arena(memory), program(arena, algebra), symbol_count(algebra.symbol_count()) {}
+  explicit ParameterData(const Memory& memory) : arena(memory) {}
 
   const List* find(size_t node, Parameter parameter) const {
     const Entry* entry = std::ranges::lower_bound(entries, node, {}, [](Entry other) { return size_t{other.node}; });
@@ -38,8 +37,7 @@ struct ParameterData {
   }
 
   Arena arena;
-  Program program;
-  size_t symbol_count;
+  ProgramCode program;
   Vec<Entry> entries{arena};  // by ascending node
   Vec<List> lists{arena};
   Vec<int64_t> constants{arena};
@@ -64,6 +62,7 @@ class ParameterCompiler {
     for (SymbolId id = 0; id < is_mentioned_.size(); ++id) {
       if (is_mentioned_[id] && results_.find_symbol(id)) data_.symbols.push_back({id, results_.place_of_symbol[id]});
     }
+    data_.program = {program_.code().symbol_count, data_.arena.copy(program_.code().instructions)};
   }
 
  private:
@@ -90,12 +89,12 @@ class ParameterCompiler {
       if (is_constant) {
         data_.constants.push_back(formula.constant().value_or(0));
       } else {
-        data_.varying.push_back(data_.program.add(formula));
+        data_.varying.push_back(program_.add(formula));
         results_.algebra.collect_symbols(formula, symbols);
       }
     }
     for (const SymbolId id : symbols) {
-      if (is_mentioned_.resize(data_.symbol_count)) is_mentioned_[id] = true;
+      if (is_mentioned_.resize(results_.algebra.symbol_count())) is_mentioned_[id] = true;
     }
     return {formulas, static_cast<uint32_t>(first), is_constant};
   }
@@ -103,6 +102,7 @@ class ParameterCompiler {
   const Results& results_;
   ParameterData& data_;
   Arena& scratch_;
+  Program program_{scratch_, results_.algebra};
   HashTable<uint32_t> list_ids_{scratch_};
   Vec<Expr> polished_{scratch_};
   Vec<bool> is_mentioned_{scratch_};  // by SymbolId
@@ -125,7 +125,7 @@ std::optional<std::span<const int64_t>> ResolvedParameters::of(size_t node, Para
 Result<NodeParameters> NodeParameters::create(const Inference& inference) {
   if (const Status status = inference.status(); !status.ok()) return status;
   const detail::Results& results = inference.results();
-  NodeParameters parameters(detail::create<detail::ParameterData>(results.arena.remaining(), results.algebra));
+  NodeParameters parameters(detail::create<detail::ParameterData>(results.arena.remaining()));
   if (!parameters.data_) return detail::out_of_memory();
   detail::Arena scratch(parameters.data_->arena.remaining());
   detail::ParameterCompiler(results, *parameters.data_, scratch).compile();
@@ -156,7 +156,7 @@ Result<ResolvedParameters> NodeParameters::resolve(const Evaluation& request, st
   if (buffer.size() < buffer_size())
     return Status(Code::invalid_argument, {"the buffer needs ", detail::Decimal(buffer_size()), " elements"});
   const std::span<int64_t> slots = buffer.subspan(data_->varying.size(), data_->program.slot_count());
-  std::ranges::fill(slots.first(data_->symbol_count), detail::Program::no_value);
+  std::ranges::fill(slots.first(data_->program.symbol_count), detail::Program::no_value);
   for (const auto [id, place] : data_->symbols) {
     if (const Size size = request.symbol(place); size.kind == Size::Kind::exact) slots[id] = size.value;
   }

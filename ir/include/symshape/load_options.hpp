@@ -22,7 +22,7 @@ struct LoadLimits {
 struct ExternalLocation {
   std::string_view path;  ///< Relative to the model's folder. It is never absolute and never climbs out with "..".
   uint64_t offset = 0;    ///< Of the first byte.
-  uint64_t length = 0;    ///< ExternalData::read gets 0 if the model does not state it.
+  uint64_t length = 0;    ///< 0 if the model does not state it.
 };
 
 /// Reads external data, when a tensor's elements are asked for.

@@ -149,8 +149,7 @@ class SYMSHAPE_API Tensor {
   bool is_sparse() const;
   /// Whether the elements lie in another file.
   bool is_external() const;
-  /// Where in which file, with byte_size() for a length that the model leaves out. It fails with Code::invalid_model if
-  /// that is outside the model's folder, or if the length is another.
+  /// Where in which file. It fails with Code::invalid_model if that is outside the model's folder.
   Result<ExternalLocation> external_location() const;
   /// The elements where they lie in the model: little-endian, and not aligned. Empty unless they are stored as
   /// byte_size() bytes of raw_data, or as a Constant's numbers.

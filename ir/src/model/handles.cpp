@@ -67,10 +67,6 @@ Result<ExternalLocation> Tensor::external_location() const {
   if (!is_external()) return Status(Code::invalid_argument, {"the tensor is not external"});
   ExternalLocation location;
   if (const Status status = detail::locate(*record_, location); !status.ok()) return status;
-  const uint64_t size = byte_size().value_or(location.length);
-  if (location.length != 0 && location.length != size)
-    return Status(Code::invalid_model, {"a tensor's external data has another length than its dims need"});
-  location.length = size;
   return location;
 }
 

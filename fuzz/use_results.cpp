@@ -6,6 +6,7 @@
 #include "symshape/footprint.hpp"
 #include "symshape/parameters.hpp"
 #include "symshape/plan.hpp"
+#include "symshape/generate.hpp"
 
 namespace symshape::fuzz {
 namespace {
@@ -46,6 +47,9 @@ Status evaluate(const Model& model, const Inference& inference) {
   if (!parameters) return parameters.status();
   const Result<Plan> plan = Plan::create(inference, {.sharing = Sharing::in_place});
   if (plan.status().code() == Code::out_of_memory) return plan.status();
+
+  const Status generated = generate_header(inference, {}, {[](void*, const void*, size_t) { return true; }});
+  if (generated.code() == Code::out_of_memory) return generated;
 
   std::vector<int64_t> buffer(evaluator->buffer_size());
   std::vector<int64_t> numbers(parameters->buffer_size());

@@ -31,7 +31,7 @@ TEST_CASE("a header gives dims, elements and offsets, and names what a request b
         "48\nx\t[3,4]\tnull\t0\t48" + listed +
             "the model requires m % 2 == 0\n\nn must be from 1 to 2147483647\n\na size is too large\n\n");
   const std::string ranged = answers(shell, "pairs --range n=0:8 --range m=2:10 --align 64", "0 4\n9 4\n");
-  CHECK(ranged.c_str() == Contains("640\nx\t[0,4]\tnull\t0\t320\n"));
+  CHECK(ranged.c_str() == Contains("640\nx\t[0,4]\tnull\t320\t320\ny\t[0,2,2]\tnull\t0\t320\n"));
   CHECK(ranged.c_str() == Contains("n must be from 0 to 8"));
   CHECK(shell.read("model.h").c_str() == Contains("typedef int32_t model_number;"));
   CHECK(answers(shell, "pairs --share views --set n=3 --set m=4", "\n") == "48\nx\t[3,4]\tnull\t0\t48" + listed);
@@ -59,6 +59,13 @@ TEST_CASE("a size that depends on contents has room for its bound, and can be se
   CHECK(settled.ends_with("\n\n" + refusal + refusal + refusal));
 }
 
+TEST_CASE("without ranges, a value that has no bound gets a warning and no room") {
+  const Shell shell;
+  shell.write_graph("odd", "(float[n] x) => (z) { y = vendor.Mystery(x)  z = Relu(x) }");
+  CHECK(answers(shell, "odd", "4\n").ends_with("\t16\ny\tnull\tnull\t-1\t-1\n\n"));
+  shell.check_failure("symshape generate odd -o model.h", 0, "'y' has no bound");
+}
+
 TEST_CASE("names stay text in a header") {
   const Shell shell;
   const std::vector<std::string> names = {"*/ int x; /*", "?\?/", "\\\"; abort(); \\\\", "%s$@", "a.b", "a/b", "a_b",
@@ -81,7 +88,7 @@ TEST_CASE("generate writes nothing unless all is well") {
   for (const char* prefix : {"''", "2d", "a-b", "_x"})
     shell.check_failure(generate + "-o m.h --prefix " + prefix, 2, "must be letters, digits and underscores");
   shell.check_failure(generate + "-o m.h --range height=1:7", 1, "join2");
-  shell.check_failure("symshape generate examples/canvas.onnxtxt -o m.h", 1, "'resized' has no bound");
+  shell.check_failure("symshape generate examples/canvas.onnxtxt --range batch=1:2 -o m.h", 1, "'resized' has no bound");
   CHECK(!shell.has("m.h"));
   shell.check_failure(generate + "-o examples/unet.onnxtxt", 2, "it is the model");
   CHECK(shell.run(generate + "--prefix Seg2 -o - | grep -c '^static inline int Seg2_prepare\\|^  SEG2_VALUES'").out ==

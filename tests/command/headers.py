@@ -34,7 +34,7 @@ class HeaderCase(Case):
         """For each request: the fault's text, or the arena's bytes and each value's row. None without a header."""
         if error := self.symshape("generate", {}, "-o", folder / "model.h", *words)["error"]:
             self.counts["without a bound"] += 1
-            if "has no bound" not in error["message"]:
+            if not words or "has no bound" not in error["message"]:
                 self.fail(error["message"])
             return None
         (folder / "use.c").write_text('#include "model.h"\n')

@@ -36,15 +36,18 @@ void write_arena(Json& json, const Plan& plan) {
   json.key("is_bound").value(plan.arena_formula().is_bound);
 }
 
-std::optional<Failure> check_sizes(Console& console, const Model& model, const Inference& inference, const Plan& plan) {
+std::string describe_unsized(const Model& model, const Inference& inference, const Plan& plan) {
   const std::span<const uint32_t> unsized = plan.unsized_values();
   if (unsized.empty()) return {};
   const Value first = model.value(unsized[0]);
-  const std::string others =
-      unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
-  std::string message =
-      concat({"'", first.name(), "' has no bound on its size", others, ": ", why_unsized(inference, first)});
-  console.error(message, first.producer());
+  const std::string others = unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
+  return concat({"'", first.name(), "' has no bound on its size", others, ": ", why_unsized(inference, first)});
+}
+
+std::optional<Failure> check_sizes(Console& console, const Model& model, const Inference& inference, const Plan& plan) {
+  if (plan.unsized_values().empty()) return {};
+  std::string message = describe_unsized(model, inference, plan);
+  console.error(message, model.value(plan.unsized_values()[0]).producer());
   return Failure{Code::rejected, std::move(message)};
 }
 

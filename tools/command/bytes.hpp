@@ -16,7 +16,9 @@ std::string why_unsized(const Inference& inference, Value value);
 
 std::string arena_text(const Plan& plan);
 void write_arena(Json& json, const Plan& plan);
-/// The failure, which it prints, if a value that needs room has no bound.
+/// Empty unless a value that needs room has no bound.
+std::string describe_unsized(const Model& model, const Inference& inference, const Plan& plan);
+/// The same as a failure, which it prints.
 std::optional<Failure> check_sizes(Console& console, const Model& model, const Inference& inference, const Plan& plan);
 
 /// A table of values is cut short, unless `verbose`.

@@ -17,9 +17,12 @@ ExitStatus run_generate(Console& console) {
   const Inference inference = job.infer_in_ranges();
   if (const std::optional<Failure> failure = diagnose(console, job, inference)) return console.report(*failure);
   const Plan plan = take(Plan::create(inference, job.plan_options()));
-  std::optional<Failure> verdict = check_sizes(console, job.model(), inference, plan);
+  std::optional<Failure> verdict;
+  if (!arguments.ranges.empty()) verdict = check_sizes(console, job.model(), inference, plan);
   if (!verdict) verdict = job.check_complete(inference);
   if (verdict) return console.report(*verdict);
+  if (const std::string unsized = describe_unsized(job.model(), inference, plan); !unsized.empty())
+    console.warn(unsized + "; the header gives such values no room");
 
   write_document(console, job.model(), [&](const Sink& sink) {
     return generate_header(inference, {job.plan_options(), arguments.prefix}, sink);

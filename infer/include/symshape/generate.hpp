@@ -14,8 +14,8 @@ struct GenerateOptions {
   std::string_view prefix = "model";
 };
 
-/// Writes one freestanding C99 header. It fails as Plan::create() does, and with Code::rejected if a value that needs
-/// room has no bound on its size. The sink gets nothing on such a failure.
+/// Writes one freestanding C99 header. Plan::unsized_values() get no room in it; with ranges, which ask for a proven
+/// arena, they give Code::rejected. It also fails as Plan::create() does. The sink gets nothing on such a failure.
 SYMSHAPE_API Status generate_header(const Inference& inference, const GenerateOptions& options, const Sink& sink);
 
 }  // namespace symshape

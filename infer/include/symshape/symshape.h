@@ -859,7 +859,7 @@ SYMSHAPE_API symshape_status symshape_layout_place(const symshape_layout* layout
                                                    symshape_place* place);
 
 /** Passes `write` one freestanding C99 header, which checks a request's sizes and gives dims and that plan's offsets
- * without this library. `prefix` starts its names. SYMSHAPE_REJECTED if a value that needs room has no bound. */
+ * without this library. `prefix` starts its names. With ranges, an unsized value gives SYMSHAPE_REJECTED. */
 SYMSHAPE_API symshape_status symshape_generate_header(const symshape_inference* inference,
                                                       const symshape_plan_options* options, const char* prefix,
                                                       bool (*write)(void* user, const void* bytes, size_t size),

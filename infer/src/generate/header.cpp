@@ -77,15 +77,19 @@ class HeaderWriter {
     text_ << "\nenum {\n";
     for (size_t i = 0; i < facts_.values.size(); ++i) {
       const ValueRecord& value = model_.values[facts_.values[i]];
-      if (i == placed + facts_.elements_of.size()) {
+      const size_t unsized = placed + facts_.elements_of.size();
+      if (i == unsized + plan_.unsized.size()) {
         text_ << "  /* Constants, and what follows from them alone. */\n";
+      } else if (i == unsized) {
+        text_ << "  /* Their bytes have no bound, so they are not in the arena. Find room for them yourself. */\n";
       } else if (i == placed) {
         text_ << "  /* Size tensors. */\n";
       } else if (i == 0) {
         text_ << "  /* The values that have room, in the order in which they come to life. */\n";
       }
       Text type(arena_);
-      type << *results_.type_of(facts_.values[i]);
+      const TypeNode* inferred = results_.type_of(facts_.values[i]);
+      type << (inferred ? *inferred : unknown_type);
       text_ << "  @_VALUE_" << names.make(value.name) << ", /* " << Quoted{type.view()};
       if (value.producer != none) text_ << " from " << Quoted{model_.operators[model_.nodes[value.producer].op].name};
       text_ << " */\n";
@@ -158,7 +162,7 @@ class HeaderWriter {
     Vec<int64_t> place_of(arena_);
     Vec<int64_t> rooms(arena_);
     Vec<int64_t> beneath(arena_);
-    Vec<int64_t> ends(arena_);
+    Vec<int64_t> counts(arena_);
     Vec<int64_t> blocks(arena_);
     if (!place_of.resize(plan_.blocks.size())) return;
     for (uint32_t place = 0; place < place_of.size(); ++place) {
@@ -166,13 +170,13 @@ class HeaderWriter {
       place_of[block] = place;
       rooms.push_back(plan_.blocks[block].size);
       for (const uint32_t other : plan_.stacking.beneath(place)) beneath.push_back(place_of[other]);
-      ends.push_back(std::ssize(beneath));
+      counts.push_back(std::ssize(plan_.stacking.beneath(place)));
     }
     for (const uint32_t block : plan_.block_of) blocks.push_back(place_of[block]);
     text_.table("block_of", "Each value's block.", blocks);
     text_.table("room_of", "Each block's room.", rooms);
     text_.table("beneath", "For one block after the other, those that it may touch.", beneath);
-    text_.table("beneath_ends", "Where each block's part of that ends.", ends);
+    text_.table("beneath_counts", "How many of those each block has.", counts);
     text_.table("room_factors", "The list whose product counts each room's elements.", facts_.factors_of);
     text_.table("room_bits", "The bits of one of them.", facts_.bits_of_element);
     text_ << header_code::moving_layout;
@@ -284,7 +288,7 @@ Status write_header(const Results& results, const GenerateOptions& options, Aren
   }
   Blueprint blueprint(arena);
   if (const Status status = draw_blueprint(results, options.plan, blueprint); !status.ok()) return status;
-  if (!blueprint.unsized.empty()) {
+  if (!blueprint.unsized.empty() && !options.plan.ranges.empty()) {
     return {Code::rejected,
             {"'", abridged(results.model.values[blueprint.unsized[0]].name), "' has no bound on its size"}};
   }

@@ -110,8 +110,9 @@ static inline int $_lay_out($_request* request) {
   }
   request->arena_bytes = 0;
   for (block = 0, item = 0; block < @_BLOCKS; ++block) {
+    const size_t next_item = item + $_beneath_counts[block];
     ptrdiff_t end;
-    for (request->offsets[block] = 0; item < $_beneath_ends[block]; ++item) {
+    for (request->offsets[block] = 0; item < next_item; ++item) {
       end = $_end_of(request, $_beneath[item]);
       if (end > request->offsets[block]) request->offsets[block] = end;
     }

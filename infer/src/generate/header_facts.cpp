@@ -57,6 +57,7 @@ class HeaderSurvey {
     if (!is_listed.resize(model_.values.size())) return;
     const auto add = [&](ValueId id) { is_listed[id] = facts_.values.push_back(id); };
     for (const PlannedValue& planned : plan_.storage.values) add(planned.value);
+    for (const ValueId id : plan_.unsized) is_listed[id] = true;
     for (ValueId id = 0; id < model_.values.size(); ++id) {
       const NodeId producer = model_.values[id].producer;
       if (is_listed[id] || producer == none || !results_.type_of(id) || results_.role_of(producer) != Role::sizes)
@@ -64,6 +65,7 @@ class HeaderSurvey {
       add(id);
       facts_.elements_of.push_back(list_of(results_.elements_of(id)));
     }
+    facts_.values.append(plan_.unsized);
     for (ValueId id = 0; id < model_.values.size(); ++id) {
       if (!is_listed[id] && results_.type_of(id)) add(id);
     }

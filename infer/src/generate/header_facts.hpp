@@ -31,7 +31,7 @@ struct HeaderFacts {
   Vec<Condition> conditions{arena};  // without those that the ranges guarantee
   Vec<Id> doubtful_dims{arena};      // of the main graph: they may be negative, or overflow
 
-  /// As the header numbers them: those that have room as in the plan, then the size tensors, then the others.
+  /// As the header numbers them: those that have room, as in the plan; size tensors; the unsized; constants.
   Vec<ValueId> values{arena};
 
   // Each distinct list of formulas has a number. 0 stands for none.

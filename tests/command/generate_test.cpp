@@ -30,8 +30,8 @@ TEST_CASE("a header gives dims, elements and offsets, and names what a request b
   CHECK(answers(shell, "pairs --share views", "3 4\n3 5\n0 4\n2147483647 2147483646\n") ==
         "48\nx\t[3,4]\tnull\t0\t48" + listed +
             "the model requires m % 2 == 0\n\nn must be from 1 to 2147483647\n\na size is too large\n\n");
-  const std::string ranged = answers(shell, "pairs --range n=0:8 --range m=2:10 --align 64", "0 4\n9 4\n");
-  CHECK(ranged.c_str() == Contains("640\nx\t[0,4]\tnull\t320\t320\ny\t[0,2,2]\tnull\t0\t320\n"));
+  const std::string ranged = answers(shell, "pairs --range n=0:8 --range m=2:10 --align 64", "1 4\n9 4\n");
+  CHECK(ranged.c_str() == Contains("640\nx\t[1,4]\tnull\t0\t320\ny\t[1,2,2]\tnull\t320\t320\n"));
   CHECK(ranged.c_str() == Contains("n must be from 0 to 8"));
   CHECK(shell.read("model.h").c_str() == Contains("typedef int32_t model_number;"));
   CHECK(answers(shell, "pairs --share views --set n=3 --set m=4", "\n") == "48\nx\t[3,4]\tnull\t0\t48" + listed);

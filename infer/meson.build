@@ -2,6 +2,7 @@ infer_sources = files(
   'src/analysis/axis_origin.cpp',
   'src/analysis/evaluation.cpp',
   'src/analysis/evaluator.cpp',
+  'src/analysis/evaluator_data.cpp',
   'src/analysis/explain.cpp',
   'src/analysis/footprint.cpp',
   'src/analysis/nearest.cpp',

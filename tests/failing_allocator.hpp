@@ -1,4 +1,4 @@
-// An allocator that fails on demand, and knows what it has lent.
+// An allocator that fails on demand, and knows what it has lent. It spoils what comes back.
 #pragma once
 
 #include <doctest/doctest.h>
@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <unordered_map>
 
 #include "symshape/memory.hpp"
@@ -30,6 +31,7 @@ struct FailingAllocator {
     const auto lent = self.block_sizes.extract(block);
     if (!lent || lent.mapped() != size) FAIL_CHECK("a block of ", size, " bytes is released, but was not lent");
     self.held -= size;
+    if (lent) std::memset(block, 0xA5, lent.mapped());
     std::free(block);
   }
 

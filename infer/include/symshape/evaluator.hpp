@@ -33,7 +33,7 @@ struct Size {
   enum class Kind : uint8_t {
     unknown,  ///< It needs a symbol that is unset, or has no bound.
     exact,
-    at_most,  ///< It has no closed form, and `value` is its upper bound.
+    at_most,  ///< It needs an opaque symbol that is unset, and `value` is its upper bound.
   };
   Kind kind = Kind::unknown;
   int64_t value = 0;
@@ -57,6 +57,7 @@ class SYMSHAPE_API Evaluation {
   /// Code::rejected with the reason, Code::overflow, or Code::invalid_argument for a malformed call.
   Status status() const;
   /// The first requirement that these sizes break, so that the model cannot run. Null if that is not the reason.
+  /// It belongs to the Inference.
   const Requirement* broken_requirement() const;
   /// Likewise for an assumption. The model may run then, but the formulas do not hold.
   const Assumption* broken_assumption() const;
@@ -76,21 +77,30 @@ class SYMSHAPE_API Evaluation {
   /// in proportion to the formula's length.
   Size value_of(Expr formula) const;
 
+  /// Gives the opaque Inference::symbols()[index] the size that it has now that its node has run, so that all that
+  /// depends on it becomes exact. It writes to the buffer, and may be called again, as in a loop. It fails, and changes
+  /// nothing, with Code::rejected outside the symbol's bounds and with Code::invalid_argument for another index.
+  Status set_symbol(size_t index, int64_t size) const;
+
   /// Internal.
-  Evaluation(const detail::EvaluatorData* data, const int64_t* slots, const detail::RequestFault& fault)
+  std::span<const int64_t> symbol_slots() const;
+  /// Internal.
+  Evaluation(const detail::EvaluatorData* data, int64_t* slots, const detail::RequestFault& fault)
       : data_(data), slots_(slots), fault_(fault) {}
 
  private:
   const detail::EvaluatorData* data_;
-  const int64_t* slots_;
+  int64_t* slots_;
   detail::RequestFault fault_;
 };
 
 /// An Inference's formulas and conditions, compiled so that each distinct part is computed once a request. It is
 /// immutable and allocates nothing, so threads may share it, each with a buffer of its own.
+///
+/// It keeps its own tables, and may outlive its Inference and its model. A Value's index() stays good then.
 class SYMSHAPE_API Evaluator {
  public:
-  /// The Inference must outlive the result. It fails if Inference::status() does, and for lack of memory.
+  /// It fails if Inference::status() does, and for lack of memory.
   static Result<Evaluator> create(const Inference& inference);
 
   Evaluator(Evaluator&& other) noexcept;
@@ -108,7 +118,9 @@ class SYMSHAPE_API Evaluator {
   /// Checks the symbols' ranges, the assumptions and the requirements. Symbols may stay unset; a condition that needs
   /// one is skipped.
   Evaluation for_sizes(std::span<const SymbolSize> sizes, std::span<int64_t> buffer) const;
-  /// As for_shapes(), with sizes for the symbols that no shape gives: the names in Options::input_values.
+  /// As for_shapes(), with sizes for the symbols that no shape gives: the names in Options::input_values. No
+  /// request sees what an input holds. That it holds the numbers given there is for the caller to check, against
+  /// Inference::elements_of() if they are integers.
   Evaluation for_request(std::span<const std::span<const int64_t>> shapes, std::span<const SymbolSize> sizes,
                          std::span<int64_t> buffer) const;
 

@@ -54,8 +54,9 @@ struct PlannedValue {
   uint32_t owner = 0;  ///< The first value that has its room: itself, unless it shares that.
 };
 
-/// Where a value lies. For a range of sizes, and for a size that depends on contents, `bytes` is the most that it
-/// needs.
+/// Where a value lies. For a range of sizes, and while an opaque symbol is unset, `bytes` is the most that it needs.
+/// Evaluation::set_symbol() moves no offset, since other values are in their places by then, and changes no fixed
+/// layout.
 struct Place {
   int64_t offset = 0;
   int64_t bytes = 0;

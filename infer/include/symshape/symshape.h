@@ -4,9 +4,10 @@
  *   an empty array and the argument of a _free function may be null.
  * - Before you pass a struct that has a `struct_size`, set that to its sizeof. In options, 0 means the default.
  * - What a call returns points into its handle or the model's bytes, and lives as long as they do.
- * - Free an evaluator and a footprint before their inference, and an inference or a folding before its model.
- * - Threads may share a model, an evaluator, a footprint and finished rules. An inference or a folding serves one
- *   thread at a time.
+ * - Free a footprint before its inference, and an inference or a folding before its model. An evaluator and a plan
+ *   need neither once they are made.
+ * - Threads may share a model, an evaluator, a plan, a footprint and finished rules. An inference or a folding serves
+ * one thread at a time.
  */
 #ifndef SYMSHAPE_SYMSHAPE_H
 #define SYMSHAPE_SYMSHAPE_H
@@ -559,7 +560,8 @@ SYMSHAPE_API symshape_status symshape_evaluate_sizes(const symshape_evaluator* e
                                                      const symshape_symbol_size* sizes, size_t size_count,
                                                      int64_t* buffer, size_t buffer_size,
                                                      const symshape_request** request, symshape_error* error);
-/** The same, from shapes and from sizes for the symbols that no shape gives: the names in `input_values`. */
+/** The same, from shapes and from sizes for the symbols that no shape gives: the names in `input_values`. No request
+ * sees what an input holds, so that it holds the numbers given there is for the caller to check. */
 SYMSHAPE_API symshape_status symshape_evaluate_request(const symshape_evaluator* evaluator,
                                                        const symshape_shape* shapes, size_t shape_count,
                                                        const symshape_symbol_size* sizes, size_t size_count,
@@ -579,6 +581,10 @@ SYMSHAPE_API symshape_status symshape_request_elements(const symshape_request* r
 /** `index` is as for symshape_get_symbol(). */
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size);
+/** Gives an opaque symbol the size that it has now that its node has run, so that all that depends on it becomes exact.
+ * It writes to the request's buffer, and may be called again. SYMSHAPE_REJECTED outside the symbol's bounds. */
+SYMSHAPE_API symshape_status symshape_request_set_symbol(const symshape_request* request, size_t index, int64_t size,
+                                                         symshape_error* error);
 /** The value of any formula of the request's inference, which must still live. It is exact or unknown, and may be
  * negative. */
 SYMSHAPE_API symshape_status symshape_request_formula(const symshape_request* request, symshape_expr formula,
@@ -830,7 +836,8 @@ typedef struct symshape_planned_value {
   size_t last_step;  /**< An output's is past the steps. */
 } symshape_planned_value;
 
-/** For a range of sizes, and for a size that depends on contents, `bytes` is the most that a value needs. */
+/** For a range of sizes, and while an opaque symbol is unset, `bytes` is the most that a value needs. Setting one moves
+ * no offset, and changes no fixed layout. */
 typedef struct symshape_place {
   int64_t offset;
   int64_t bytes;

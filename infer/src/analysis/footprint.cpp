@@ -1,11 +1,22 @@
 #include "symshape/footprint.hpp"
 
-#include "evaluator_data.hpp"
+#include "results/results.hpp"
+#include "symshape/detail/program.hpp"
 #include "timeline.hpp"
 #include "value_bytes.hpp"
 
 namespace symshape {
 namespace detail {
+
+struct SizeSlot {
+  Program::Slot slot = 0;
+  bool is_bound = false;
+
+  Size read(const int64_t* slots) const {
+    if (slots[slot] < 0) return {};
+    return {is_bound ? Size::Kind::at_most : Size::Kind::exact, slots[slot]};
+  }
+};
 
 struct FootprintData {
   /// Values of one type share an entry.

@@ -13,8 +13,8 @@ namespace {
 constexpr size_t most_culprits = 16;
 
 SymbolId symbol_named(const EvaluatorData& data, std::string_view name) {
-  const NamedSize* named = data.results.input_names.find(name);
-  return named ? data.results.algebra.as_symbol(named->size).value_or(none) : none;
+  const EvaluatorData::InputDim* named = data.find_name(name);
+  return named ? named->symbol : none;
 }
 
 /// Changes the symbols' sizes in the slots of a request.
@@ -42,7 +42,7 @@ class SizeSearch {
   bool holds(size_t index) {
     --trials_left_;
     const EvaluatorData::Condition& condition = data_.conditions[index];
-    data_.program.code().run(condition.steps, slots_);
+    data_.program.run(condition.steps, slots_);
     return condition.may_hold(slots_.data());
   }
 
@@ -170,7 +170,7 @@ Result<std::span<const SymbolSize>> sizes_at_fault(const Evaluator& evaluator, s
   const Requirement* broken = request.broken_requirement();
   std::span<const detail::SymbolId> culprits;
   for (const detail::EvaluatorData::Condition& condition : evaluator.data().conditions) {
-    if (broken && condition.check->requirement == broken) culprits = condition.symbols;
+    if (broken && condition.requirement == broken) culprits = condition.symbols;
   }
   size_t count = 0;
   for (const SymbolSize size : sizes) {

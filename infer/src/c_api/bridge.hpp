@@ -19,8 +19,13 @@ struct symshape_inference {
 struct symshape_evaluator {
   symshape::Allocator allocator;
   symshape::Evaluator evaluator;
-  const symshape_inference& source;
   size_t most_arguments;  // shapes or sizes in one request
+  // These may be gone, so only their addresses are used.
+  const symshape_inference* source;
+  const symshape::detail::ModelData* model;
+  std::span<const symshape::Requirement> requirements;
+  std::span<const symshape::Assumption> assumptions;
+  size_t symbol_count;
 };
 
 struct symshape_rules {

@@ -58,14 +58,13 @@ symshape_status lay_out(const symshape_evaluator* evaluator, const Given* given,
 symshape_status hand_over(const symshape_evaluator* evaluator, const Evaluation& evaluation, int64_t* buffer,
                           const symshape_request** request, symshape_error* error) {
   if (evaluation.ok()) {
-    *request = new (buffer) symshape_request{evaluation, evaluator->source};
+    *request = new (buffer) symshape_request{evaluation, *evaluator};
     return tell_success(error);
   }
   const Status status = evaluation.status();
   if (status.code() == Code::rejected) {
-    const Inference& inference = evaluator->source.inference;
-    new (buffer) Refusal{evaluator, index_in(inference.requirements(), evaluation.broken_requirement()),
-                         index_in(inference.assumptions(), evaluation.broken_assumption())};
+    new (buffer) Refusal{evaluator, index_in(evaluator->requirements, evaluation.broken_requirement()),
+                         index_in(evaluator->assumptions, evaluation.broken_assumption())};
   }
   return tell(status, error);
 }
@@ -84,8 +83,8 @@ symshape_status run_request(const symshape_evaluator* evaluator,
 }
 
 std::optional<size_t> rank_in(const symshape_request* request, symshape_id value) {
-  if (!request || value >= request->source.model.values.size()) return std::nullopt;
-  return request->evaluation.rank(Value(&request->source.model, value));
+  if (!request) return std::nullopt;
+  return request->evaluation.rank(Value(request->evaluator.model, value));
 }
 
 symshape_status give_size_list(symshape_size_list* place, std::optional<SizeList> list) {
@@ -117,7 +116,14 @@ SYMSHAPE_API symshape_status symshape_evaluator_create(const symshape_inference*
 
   void* place = allocate_with_ids<symshape_evaluator>(inference->allocator, inputs);
   if (!place) return tell(out_of_memory(), error);
-  *evaluator = new (place) symshape_evaluator{inference->allocator, *std::move(made), *inference, most_arguments};
+  *evaluator = new (place) symshape_evaluator{inference->allocator,
+                                              *std::move(made),
+                                              most_arguments,
+                                              inference,
+                                              &inference->model,
+                                              inference->inference.requirements(),
+                                              inference->inference.assumptions(),
+                                              inference->inference.symbols().size()};
   return tell_success(error);
 }
 
@@ -177,7 +183,7 @@ SYMSHAPE_API symshape_status symshape_request_rank(const symshape_request* reque
 SYMSHAPE_API symshape_status symshape_request_dim(const symshape_request* request, symshape_id value, size_t axis,
                                                   symshape_size* size) {
   if (axis >= rank_in(request, value).value_or(0)) return bad_argument;
-  return give(size, to_c(request->evaluation.dim(Value(&request->source.model, value), axis)));
+  return give(size, to_c(request->evaluation.dim(Value(request->evaluator.model, value), axis)));
 }
 
 SYMSHAPE_API symshape_status symshape_request_dims(const symshape_request* request, symshape_id value, int64_t* dims,
@@ -199,8 +205,13 @@ SYMSHAPE_API symshape_status symshape_request_formula(const symshape_request* re
 
 SYMSHAPE_API symshape_status symshape_request_symbol(const symshape_request* request, size_t index,
                                                      symshape_size* size) {
-  if (!request || index >= request->source.inference.symbols().size()) return bad_argument;
+  if (!request || index >= request->evaluator.symbol_count) return bad_argument;
   return give(size, to_c(request->evaluation.symbol(index)));
+}
+
+SYMSHAPE_API symshape_status symshape_request_set_symbol(const symshape_request* request, size_t index, int64_t size,
+                                                         symshape_error* error) {
+  return request ? tell(request->evaluation.set_symbol(index, size), error) : tell_null_argument(error);
 }
 
 }  // extern "C"

@@ -5,7 +5,7 @@
 
 struct symshape_request {
   symshape::Evaluation evaluation;
-  const symshape_inference& source;
+  const symshape_evaluator& evaluator;
 };
 
 namespace symshape::detail::c_api {

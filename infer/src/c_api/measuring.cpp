@@ -50,7 +50,7 @@ SYMSHAPE_API symshape_status symshape_get_peak(const symshape_footprint* footpri
                                                symshape_error* error) {
   if (!footprint || !request || (!largest && capacity != 0) || !info) return tell_null_argument(error);
   if (info->struct_size < sizeof *info) return tell(wrong_struct_size(), error);
-  if (&request->source != &footprint->source) {
+  if (request->evaluator.source != &footprint->source) {
     return tell({Code::invalid_argument, {"the request and the footprint are of different inferences"}}, error);
   }
   Arena scratch(footprint->source.model.arena.remaining());

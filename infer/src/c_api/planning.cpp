@@ -92,7 +92,7 @@ SYMSHAPE_API symshape_status symshape_plan_layout(const symshape_plan* plan, con
                                                   symshape_error* error) {
   if (layout) *layout = nullptr;
   if (!plan || !request || (!buffer && buffer_size != 0) || !layout) return tell_null_argument(error);
-  if (&request->source != plan->source)
+  if (request->evaluator.source != plan->source)
     return tell({Code::invalid_argument, {"the request and the plan are of different inferences"}}, error);
   if (static_cast<const void*>(buffer) == request)
     return tell({Code::invalid_argument, {"the layout needs another buffer than the request's"}}, error);

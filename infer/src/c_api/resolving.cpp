@@ -1,5 +1,6 @@
 // The nodes' parameters, as formulas and for a request.
 #include "c_api/evaluating.hpp"
+#include "symshape/detail/text.hpp"
 #include "symshape/parameters.hpp"
 
 struct symshape_parameters {

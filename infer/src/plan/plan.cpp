@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "analysis/compact.hpp"
 #include "plan/blueprint.hpp"
 #include "symshape/detail/program.hpp"
 
@@ -10,7 +11,7 @@ namespace symshape {
 namespace detail {
 
 // A request's numbers are the bytes of each size, then the offset of each block, then the program's slots.
-struct PlanData {
+struct PlanData : Compacted {
   struct Size {
     Program::Slot slot = 0;
     bool is_conditional = false;
@@ -24,9 +25,18 @@ struct PlanData {
     uint32_t block = 0;
   };
 
-  explicit PlanData(const Memory& memory) : arena(memory) {}
+  /// The bytes of a block whose size is a bound, once its opaque symbols are set.
+  struct ExactSize {
+    uint32_t block = 0;
+    Program::Slot slot = 0;
+  };
 
-  Arena arena;
+  void move_with(Compactor& compactor) {
+    const auto move = [&](auto&... lists) { (compactor.move(lists), ...); };
+    move(ranges, fixed_numbers, program.instructions, steps, values, unsized, entries, blocks, sizes, exact_sizes,
+         beneath);
+  }
+
   int64_t alignment = 0;
   std::span<const uint32_t> steps;
   std::span<const PlannedValue> values;
@@ -40,22 +50,30 @@ struct PlanData {
   std::span<const int64_t> fixed_numbers;
   std::optional<int64_t> fixed_bytes;
 
-  std::optional<Program> program;
+  ProgramCode program;
   size_t input_symbol_count = 0;
-  size_t symbol_count = 0;
   std::span<const Size> sizes;
+  std::span<const ExactSize> exact_sizes;  // by ascending block
   std::span<const uint32_t> beneath;
 };
 
 namespace {
 
+// Unknown unless it is a tensor with a dim that is not closed.
+Expr opaque_bytes(const Results& results, ValueId value) {
+  const TypeNode& type = *results.type_of(value);
+  if (type.kind != TypeKind::tensor || std::ranges::all_of(type.dims, &Expr::is_closed)) return {};
+  Expr bits = results.algebra.constant(bits_of(type.dtype));
+  for (const Expr dim : type.dims) bits = bits * dim;
+  return ceil_div(bits, 8);
+}
+
 void compile_stacking(const Results& results, const Blueprint& blueprint, PlanData& data,
                       std::span<PlanData::Block> blocks, std::span<uint32_t> number_of_block) {
-  data.program.emplace(data.arena, results.algebra);
-  data.symbol_count = results.algebra.symbol_count();
-  const std::span sizes = data.arena.make_array<PlanData::Size>(blueprint.sizes.size());
+  Program program(blueprint.arena, results.algebra);
+  const std::span sizes = blueprint.arena.make_array<PlanData::Size>(blueprint.sizes.size());
   for (size_t i = 0; i < sizes.size(); ++i)
-    sizes[i] = {data.program->add(blueprint.sizes[i].formula), blueprint.sizes[i].is_conditional};
+    sizes[i] = {program.add(blueprint.sizes[i].formula), blueprint.sizes[i].is_conditional};
   data.sizes = sizes;
   Vec<uint32_t> beneath(blueprint.arena);
   for (uint32_t place = 0; place < blocks.size(); ++place) {
@@ -64,7 +82,18 @@ void compile_stacking(const Results& results, const Blueprint& blueprint, PlanDa
     for (const uint32_t other : blueprint.stacking.beneath(place)) beneath.push_back(number_of_block[other]);
     blocks[place] = {blueprint.blocks[block].size, static_cast<uint32_t>(beneath.size())};
   }
-  data.beneath = data.arena.copy(beneath.view());
+  data.beneath = blueprint.arena.copy(beneath.view());
+
+  Vec<PlanData::ExactSize> exact_sizes(blueprint.arena);
+  for (size_t i = 0; i < data.values.size(); ++i) {
+    const Expr bytes =
+        data.values[i].owner == data.values[i].value ? opaque_bytes(results, data.values[i].value) : Expr();
+    if (bytes.known()) exact_sizes.push_back({number_of_block[blueprint.block_of[i]], program.add(bytes)});
+  }
+  std::ranges::make_heap(exact_sizes, {}, &PlanData::ExactSize::block);
+  std::ranges::sort_heap(exact_sizes, {}, &PlanData::ExactSize::block);
+  data.exact_sizes = blueprint.arena.copy(exact_sizes.view());
+  data.program = {program.code().symbol_count, blueprint.arena.copy(program.code().instructions)};
 }
 
 void compile_fixed(const Blueprint& blueprint, PlanData& data, std::span<PlanData::Block> blocks,
@@ -76,22 +105,22 @@ void compile_fixed(const Blueprint& blueprint, PlanData& data, std::span<PlanDat
     blocks[block].size = blueprint.blocks[block].size;
     numbers.push_back(blueprint.blocks[block].offset);
   }
-  data.fixed_numbers = data.arena.copy(numbers.view());
+  data.fixed_numbers = blueprint.arena.copy(numbers.view());
   data.fixed_bytes = blueprint.arena_bytes;
-  data.ranges = data.arena.copy(blueprint.ranges.view());
+  data.ranges = blueprint.ranges.view();
 }
 
 void compile(const Results& results, const Blueprint& blueprint, PlanData& data) {
   data.alignment = blueprint.alignment;
   data.size_count = blueprint.sizes.size();
   data.input_symbol_count = results.input_symbol_count;
-  data.steps = data.arena.copy(blueprint.storage.steps.view());
-  data.values = data.arena.copy(blueprint.storage.values.view());
-  data.unsized = data.arena.copy(blueprint.unsized.view());
-  const std::span blocks = data.arena.make_array<PlanData::Block>(blueprint.blocks.size());
-  const std::span entries = data.arena.make_array<PlanData::Entry>(data.values.size());
+  data.steps = blueprint.storage.steps.view();
+  data.values = blueprint.storage.values.view();
+  data.unsized = blueprint.unsized.view();
+  const std::span blocks = blueprint.arena.make_array<PlanData::Block>(blueprint.blocks.size());
+  const std::span entries = blueprint.arena.make_array<PlanData::Entry>(data.values.size());
   const std::span number_of_block = blueprint.arena.make_array<uint32_t>(blocks.size());
-  if (data.arena.failed() || blueprint.arena.failed()) return;
+  if (blueprint.arena.failed()) return;
   blueprint.is_fixed ? compile_fixed(blueprint, data, blocks, number_of_block)
                      : compile_stacking(results, blueprint, data, blocks, number_of_block);
   for (size_t i = 0; i < entries.size(); ++i)
@@ -119,12 +148,12 @@ Status too_large() { return {Code::overflow, {"the arena does not fit in 62 bits
 
 Status find_bytes(const PlanData& data, const Evaluation& request, std::span<int64_t> bytes, std::span<int64_t> slots) {
   bool has_all_symbols = true;
-  for (size_t id = 0; id < data.symbol_count; ++id) {
-    const Size size = id < data.input_symbol_count ? request.symbol(id) : Size();
-    slots[id] = size.kind == Size::Kind::exact ? size.value : Program::no_value;
-    has_all_symbols = has_all_symbols && (id >= data.input_symbol_count || size.kind == Size::Kind::exact);
+  const std::span<const int64_t> symbols = request.symbol_slots();
+  for (size_t id = 0; id < data.program.symbol_count; ++id) {
+    slots[id] = id < symbols.size() ? symbols[id] : Program::no_value;
+    has_all_symbols = has_all_symbols && (id >= data.input_symbol_count || slots[id] != Program::no_value);
   }
-  data.program->run(slots);
+  data.program.run(slots);
   for (size_t i = 0; i < bytes.size(); ++i) {
     const int64_t value = slots[data.sizes[i].slot];
     if (value == Program::overflowed || value > INT64_MAX / 4) return too_large();
@@ -142,7 +171,14 @@ std::optional<Place> Layout::place_of(size_t value) const {
   const auto entry =
       std::ranges::lower_bound(data_->entries, value, {}, [](auto other) { return size_t{other.value}; });
   if (entry == data_->entries.end() || entry->value != value) return {};
-  return Place{numbers_[data_->size_count + entry->block], numbers_[data_->blocks[entry->block].size]};
+  Place place{numbers_[data_->size_count + entry->block], numbers_[data_->blocks[entry->block].size]};
+  const auto exact =
+      std::ranges::lower_bound(data_->exact_sizes, entry->block, {}, &detail::PlanData::ExactSize::block);
+  if (exact != data_->exact_sizes.end() && exact->block == entry->block) {
+    const int64_t bytes = numbers_[data_->size_count + data_->blocks.size() + exact->slot];
+    if (bytes >= 0) place.bytes = std::min(place.bytes, bytes);
+  }
+  return place;
 }
 
 Result<Plan> Plan::create(const Inference& inference, const PlanOptions& options) {
@@ -150,13 +186,12 @@ Result<Plan> Plan::create(const Inference& inference, const PlanOptions& options
   detail::Arena scratch(results.arena.remaining());
   detail::Blueprint blueprint(scratch);
   if (const Status status = draw_blueprint(results, options, blueprint); !status.ok()) return status;
-  Plan plan(detail::create<detail::PlanData>(scratch.remaining()));
-  if (!plan.data_) return detail::out_of_memory();
-  detail::compile(results, blueprint, *plan.data_);
-  for (const detail::Arena* arena : {&scratch, &plan.data_->arena}) {
-    if (const Status status = results.memory_status(*arena); !status.ok()) return status;
-  }
-  return plan;
+  detail::PlanData draft;
+  detail::compile(results, blueprint, draft);
+  if (const Status status = results.memory_status(scratch); !status.ok()) return status;
+  const Result<detail::PlanData*> data = detail::compact(draft, scratch);
+  if (!data) return data.status();
+  return Plan(*data);
 }
 
 Plan::Plan(Plan&& other) noexcept : data_(std::exchange(other.data_, nullptr)) {}
@@ -166,7 +201,7 @@ Plan& Plan::operator=(Plan&& other) noexcept {
   return *this;
 }
 
-Plan::~Plan() { detail::destroy(data_); }
+Plan::~Plan() { detail::release_compacted(data_); }
 
 std::span<const uint32_t> Plan::unsized_values() const { return data_->unsized; }
 std::span<const PlannedValue> Plan::values() const { return data_->values; }
@@ -179,7 +214,7 @@ std::optional<Layout> Plan::fixed_layout() const {
 }
 
 size_t Plan::buffer_size() const {
-  return data_->program ? data_->size_count + data_->blocks.size() + data_->program->slot_count() : 0;
+  return data_->fixed_bytes ? 0 : data_->size_count + data_->blocks.size() + data_->program.slot_count();
 }
 
 Result<Layout> Plan::layout(const Evaluation& request, std::span<int64_t> buffer) const {

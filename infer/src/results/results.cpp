@@ -51,8 +51,16 @@ std::span<const Expr> Results::size_elements_of(ValueId id) const {
   const NodeId producer = model.values[id].producer;
   if (producer == none || role_of(producer) != Role::sizes) return {};
   const std::span<const Expr> elements = elements_of(id);
+  Vec<SymbolId> mentioned(arena);
   for (const Expr element : elements) {
     if (!element.known()) return {};
+    if (!element.is_closed()) algebra.collect_symbols(element, mentioned);
+  }
+  // A runtime can set an opaque symbol only if it is reported, and if its node is one that surely runs.
+  for (const SymbolId symbol_id : mentioned) {
+    if (symbol_id < input_symbol_count) continue;
+    const Symbol* symbol = find_symbol(symbol_id);
+    if (!symbol || !symbol->node || role_of(symbol->node.index()) <= Role::sizes) return {};
   }
   return elements;
 }

@@ -25,6 +25,10 @@ class NameTable {
     return table_.find(hash_of_(name), [&](const NamedSize& other) { return same_text(other.name, name); });
   }
   void add(std::string_view name, Expr size = {}) { table_.insert(hash_of_(name), {name, size}); }
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    table_.for_each(visit);
+  }
 
  private:
   SeededHash hash_of_{this};

@@ -50,7 +50,7 @@ Arena::~Arena() {
 }
 
 Status Arena::status() const {
-  if (failure_ == Failure::limit) return {Code::out_of_memory, {"out of memory: the memory limit was reached"}};
+  if (failure_ == Failure::limit) return memory_limit_reached();
   return failed() ? out_of_memory() : Status();
 }
 

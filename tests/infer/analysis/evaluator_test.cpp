@@ -48,6 +48,40 @@ class Requests {
   }
 };
 
+TEST_CASE("all dims of each value come in one call, however many shapes a model has") {
+  std::string nodes = "v0 = Identity(x)";
+  constexpr int64_t count = 300;
+  for (int64_t i = 1; i <= count; ++i)
+    nodes += " v" + std::to_string(i) + " = Concat<axis=0>(v" + std::to_string(i - 1) + ", x)";
+  Requests requests("float[n, 2] x", nodes + " y = Shape(v300)");
+  const Evaluation request = requests.run({{5, 2}});
+  int64_t dims[2] = {};
+  for (int64_t i = 0; i <= count; ++i) {
+    const Value value = requests.graph.model().find_value("v" + std::to_string(i));
+    CHECK(request.dims(value.index(), dims) == SizeList{Size::Kind::exact, 2});
+    CHECK((dims[0] == 5 * (i + 1) && dims[1] == 2));
+    CHECK(request.value_of(requests.graph.inference().type_of(value).dims()[0]) == request.dim(value, 0));
+  }
+  const size_t y = requests.graph.model().find_value("y").index();
+  CHECK((request.elements(y, dims) == SizeList{Size::Kind::exact, 2} && dims[0] == 1505));
+  CHECK(request.value_of({}) == Size());
+
+  const Evaluation refused = requests.run({{5, 3}});
+  CHECK((refused.elements(y, dims) == SizeList{Size::Kind::unknown, 2} && dims[1] == -1));
+  CHECK(refused.set_symbol(0, 1).code() == Code::rejected);
+}
+
+TEST_CASE("an opaque size without a bound is unknown until it is set") {
+  Requests requests("int64[1] k", "e = ConstantOfShape(k) y = Concat<axis=0>(e, e)");
+  const Evaluation request = requests.run({{1}});
+  CHECK(requests.y(request) == "?");
+  REQUIRE(request.set_symbol(0, 21).ok());
+  CHECK(requests.y(request) == "42");
+  CHECK(request.value_of(requests.graph.inference().type_of("y").dims()[0]).value == 42);
+  REQUIRE(request.set_symbol(0, INT64_MAX).ok());
+  CHECK(requests.y(request) == "?");
+}
+
 TEST_CASE("a refusal names a node by its first output that is present") {
   const Inferred model =
       graph_of(17, "float[t, 1, k] x, float[1, 8, 3] w, float[1, 8, 2] r", R"("", h = LSTM(x, w, r) y = Neg(h))");

@@ -99,7 +99,7 @@ TEST_CASE("C: null arguments are refused") {
   REQUIRE(symshape_plan_create(session.inference, nullptr, &session.plan, nullptr) == SYMSHAPE_OK);
   CHECK(after(session.plan, symshape_get_plan, symshape_get_planned_value, symshape_plan_layout));
   CHECK(alone(symshape_plan_create, symshape_layout_bytes, symshape_layout_place, symshape_request_dims,
-              symshape_request_elements, symshape_request_formula));
+              symshape_request_elements, symshape_request_formula, symshape_request_set_symbol));
   CHECK(alone(symshape_model_load, symshape_model_load_text, symshape_inference_status, symshape_get_type,
               symshape_get_dim, symshape_get_expr, symshape_request_rank, symshape_request_dim, symshape_request_symbol,
               symshape_rules_create, symshape_rules_add, symshape_rules_add_text, symshape_next_operator,

@@ -145,5 +145,97 @@ TEST_CASE("C: ranges fix a plan's offsets") {
   CHECK(runtime.make_plan(&options) == refused);
 }
 
+TEST_CASE("C: size tensors keep the extreme constants that exporters use as bounds") {
+  Runtime runtime(R"((float[n] x) => (ends) <int64[3] far = {-9223372036854775807, 9223372036854775807, -1}> {
+    s = Shape(x) ends = Concat<axis=0>(far, s) })");
+  runtime.prepare();
+  REQUIRE(runtime.evaluate({{"n", 3}}) == SYMSHAPE_OK);
+  CHECK(runtime.elements("ends") == "-9223372036854775807 9223372036854775807 -1 3");
+}
+
+TEST_CASE("C: dims, elements and bytes follow an opaque size, and no offset moves") {
+  Runtime runtime(R"((float[n] x) => (z) {
+    found = NonZero(x) twice = Concat<axis=1>(found, found) s = Shape(twice) z = ConstantOfShape(s) })");
+  runtime.prepare();
+  REQUIRE(runtime.make_plan() == SYMSHAPE_OK);
+  REQUIRE(runtime.evaluate({{"n", 10}}) == SYMSHAPE_OK);
+  REQUIRE(runtime.lay_out() == SYMSHAPE_OK);
+  CHECK(runtime.dims("z") == "<= 1 20");
+  CHECK(runtime.elements("s") == "? 1 -1");
+  CHECK(runtime.place(runtime.value("s")).empty());
+  const Numbers before = runtime.place(runtime.value("twice"));
+  const int64_t arena = runtime.arena_bytes();
+  CHECK(before[1] == 160);
+
+  const auto set = [&](size_t index, int64_t size) {
+    return symshape_request_set_symbol(runtime.request, index, size, &runtime.error);
+  };
+  for (const int64_t count : {3, 0, 10, 4}) {
+    REQUIRE(set(1, count) == SYMSHAPE_OK);
+    CHECK(runtime.dims("z") == "1 " + std::to_string(2 * count));
+    CHECK(runtime.elements("s") == runtime.dims("z"));
+    REQUIRE(runtime.lay_out() == SYMSHAPE_OK);
+    CHECK(runtime.place(runtime.value("twice")) == Numbers{before[0], 16 * count});
+    CHECK(runtime.arena_bytes() == arena);
+  }
+  CHECK((set(1, 11) == SYMSHAPE_REJECTED && contains(runtime.error.message, "is 11, but must be at most 10")));
+  CHECK((set(1, -1) == SYMSHAPE_REJECTED && contains(runtime.error.message, "is -1, but must be at least 0")));
+  CHECK((set(0, 5) == refused && set(2, 5) == refused));
+  CHECK(runtime.dims("z") == "1 8");
+  REQUIRE(runtime.evaluate({{"n", 10}}) == SYMSHAPE_OK);
+  CHECK(runtime.dims("z") == "<= 1 20");
+}
+
+TEST_CASE("C: an evaluator and a plan outlive their model and inference") {
+  FailingAllocator heap;
+  {
+    Runtime runtime(R"((float[rows, 4] x, float[rows, w] other) => (z) <int64[2] t = {-1, 8}> {
+      [pair] y = Reshape(x, t) s = Shape(y) z = NonZero(y) })");
+    auto options = sized<symshape_load_options>();
+    options.allocator = {FailingAllocator::allocate, FailingAllocator::release, &heap};
+    REQUIRE(runtime.load(&options) == SYMSHAPE_OK);
+    runtime.prepare();
+    REQUIRE(runtime.make_plan() == SYMSHAPE_OK);
+    const symshape_id s = runtime.value("s");
+    const symshape_id z = runtime.value("z");
+    symshape_inference_free(std::exchange(runtime.inference, nullptr));
+    symshape_model_free(std::exchange(runtime.model, nullptr));
+    std::ranges::fill(runtime.bytes, '#');
+    CHECK(heap.held < 3000);
+    const size_t calls = heap.calls;
+
+    REQUIRE(runtime.evaluate({{"rows", 6}, {"w", 1}}) == SYMSHAPE_OK);
+    CHECK(runtime.read(symshape_request_elements, s) == "3 8");
+    REQUIRE(symshape_request_set_symbol(runtime.request, 2, 5, nullptr) == SYMSHAPE_OK);
+    CHECK(runtime.read(symshape_request_dims, z) == "2 5");
+    symshape_size size{};
+    CHECK((symshape_request_dim(runtime.request, z, 1, &size) == SYMSHAPE_OK && size.value == 5));
+    CHECK((symshape_request_symbol(runtime.request, 0, &size) == SYMSHAPE_OK && size.value == 6));
+    REQUIRE(runtime.lay_out() == SYMSHAPE_OK);
+    CHECK(runtime.place(z)[1] == 80);
+
+    const auto refusal_of = [&](const Numbers& x, const Numbers& other) {
+      const symshape_shape shapes[] = {{x.data(), x.size()}, {other.data(), other.size()}};
+      CHECK(symshape_evaluate(runtime.evaluator, shapes, 2, runtime.buffer.data(), runtime.buffer.size(),
+                              &runtime.request, &runtime.error) == SYMSHAPE_REJECTED);
+      return std::string(runtime.error.message);
+    };
+    CHECK(refusal_of({2}, {2, 1}) == "input 'x' has rank 1, but must have rank 2");
+    CHECK(refusal_of({2, 4}, {4, 1}) == "axis 0 of input 'other' is 4, but rows is 2");
+    CHECK(contains(refusal_of({0, 4}, {0, 1}), "rows is 0, but was assumed to be from 1"));
+    CHECK(refusal_of({3, 4}, {3, 1}) == "node 'pair' (Reshape) requires rows % 2 == 0");
+    auto refusal = sized<symshape_refusal_info>();
+    REQUIRE(symshape_get_refusal(runtime.evaluator, runtime.buffer.data(), runtime.buffer.size(), &refusal) ==
+            SYMSHAPE_OK);
+    CHECK(refusal.requirement == 0);
+    symshape_symbol_size odd{"rows", 7};
+    REQUIRE(symshape_nearest_sizes(runtime.evaluator, &odd, 1, SYMSHAPE_PREFER_LARGER, runtime.buffer.data(),
+                                   runtime.buffer.size(), &odd, nullptr) == SYMSHAPE_OK);
+    CHECK(odd.size == 8);
+    CHECK(heap.calls == calls);
+  }
+  CHECK(heap.held == 0);
+}
+
 }  // namespace
 }  // namespace symshape::test

@@ -145,5 +145,6 @@ void destroy(T* object) {
 }
 
 inline Status out_of_memory() { return {Code::out_of_memory, {"out of memory"}}; }
+inline Status memory_limit_reached() { return {Code::out_of_memory, {"out of memory: the memory limit was reached"}}; }
 
 }  // namespace symshape::detail

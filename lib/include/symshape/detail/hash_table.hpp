@@ -47,6 +47,14 @@ class HashTable {
     return true;
   }
 
+  /// In no defined order.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (const Slot& slot : slots_) {
+      if (slot.tag != 0) visit(slot.entry);
+    }
+  }
+
   bool reserve(size_t count) { return 3 * count <= 2 * slots_.size() || grow(count); }
 
  private:

@@ -33,7 +33,7 @@ struct ProgramCode {
   std::span<const Instruction> instructions;
 };
 
-/// Compiles formulas.
+/// Compiles formulas into a ProgramCode.
 class Program {
  public:
   using Slot = ProgramCode::Slot;

@@ -3,6 +3,7 @@
 #include "symshape/fold.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "harnesses.hpp"
 #include "oracle/agreement.hpp"
@@ -194,6 +195,35 @@ std::string try_with_sizes_set(Dice dice, const Model& model, Options options, c
   return fault.empty() ? "" : fault + "; having set" + text_of(sizes);
 }
 
+// Makes the model static, and frees the dims that were symbols. Nothing says what the guesses should be.
+std::string try_repair(Dice dice, const Model& model) {
+  const Result<Inference> general = infer(model);
+  if (!general || !general->status().ok()) return "";
+  std::vector<SymbolSize> sizes = draw_sizes(dice, *general, Evaluator::create(*general), {}, true);
+  if (!sizes.empty() && dice.one_in(2)) sizes[0].size = 1;
+  const Result<Folding> fixed = fold(model, {.sizes = sizes});
+  const Result<Bytes> bytes = fixed ? fixed->to_bytes() : fixed.status();
+  const Result<Model> exported = bytes ? Model::load(bytes->view()) : bytes.status();
+  if (!exported) return "";
+
+  std::deque<std::string> dims;
+  std::vector<InputShape> shapes;
+  for (const Value input : model.graph().inputs()) {
+    const Type type = general->type_of(input);
+    if (type.kind() != TypeKind::tensor || !type.has_rank() || input.initializer()) continue;
+    std::string& text = dims.emplace_back();
+    for (const Expr dim : type.dims()) text.append(text.empty() ? "" : ",").append(dim.text());
+    shapes.push_back({input.name(), text});
+  }
+  const Result<Folding> repaired = fold(*exported, {.input_shapes = shapes}, {.repair = true});
+  if (!repaired) return "";
+  const bool has_pin = std::ranges::count(repaired->notes(), FoldNote::Kind::pin, &FoldNote::kind) > 0;
+  const Result<Bytes> written = repaired->to_bytes();
+  if (has_pin) return written.status().code() == Code::rejected ? "" : "a pinned repair is written";
+  const Status status = written ? Model::load(written->view()).status() : written.status();
+  return status.ok() ? "" : failure("writing the repair of" + text_of(sizes), status);
+}
+
 }  // namespace
 
 std::string try_fold_with(std::string_view input, Tally& tally) {
@@ -204,6 +234,7 @@ std::string try_fold_with(std::string_view input, Tally& tally) {
   const std::vector<std::string_view> assumptions(conditions.begin(), conditions.end());
   Options options{.assumptions = assumptions};
   std::string fault = FoldTrial(*model, options, {}, tally).run(dice);
+  if (fault.empty()) fault = try_repair(dice, *model);
   if (!fault.empty()) return fault;
 
   const FoldOptions inlining{.inline_functions = model->function_count() > 0};

@@ -47,6 +47,33 @@ TEST_CASE("a pinned dim leads to --repair") {
   CHECK(shell.run("symshape fold static --input-shape x=n,6 --repair").err.find("fold --repair") == std::string::npos);
 }
 
+TEST_CASE("--repair lists its guesses") {
+  const Shell shell;
+  const std::string repair = "symshape fold examples/classifier.onnxtxt --repair ";
+  const std::string guess = "node 'flatten' (Reshape): 'into_row' [1, 24] becomes [n, 24]";
+  CHECK(shell.run(repair + "--input-shape x=n,4,6 -o out").out.c_str() == Contains(guess.c_str()));
+  CHECK(shell.run("symshape check out --set n=5").status == 0);
+  CHECK(shell.run(repair + "--input-shape x=n,4,6 --json").out.c_str() ==
+        Contains((R"({"kind": "guess", "text": ")" + guess + "\"}").c_str()));
+  shell.check_failure(repair, 2, "nothing to repair");
+}
+
+TEST_CASE("--repair names every pin, and writes nothing") {
+  const Shell shell;
+  shell.write_graph("pinned", R"((float[2, 3] x) => (y) <float[2, 1] a = {1, 2}, float[2, 1] b = {3, 4}> {
+      [shift] s = Add(x, a) [scale] y = Mul(s, b) })");
+  const std::string repair = "symshape fold pinned --input-shape x=n,3 --repair -o out";
+  shell.check_failure(repair, 1, "error: n: node 'shift' (Add, 'x', constant 'a' of shape [2, 1]) requires");
+  shell.check_failure(repair, 1, "error: n: node 'scale' (Mul, 's', constant 'b' of shape [2, 1]) requires");
+  CHECK(shell.run(repair).out == "");
+  CHECK(shell.run(repair + " -v").out.c_str() == Contains("2 -> 2"));
+  const Outcome json = shell.run(repair + " --json");
+  CHECK(json.status == 1);
+  CHECK(json.out.c_str() == Contains(R"("code": "rejected")"));
+  CHECK(json.out.c_str() == Contains(R"({"kind": "pin", "text": "n: node 'scale')"));
+  CHECK(!shell.has("out"));
+}
+
 TEST_CASE("--forbid names what remains, and writes nothing") {
   const Shell shell;
   const std::string fold = std::string(fold_heads) + "-q -o out ";

@@ -99,7 +99,8 @@ class Trial:
                 runs.append((feed, original.run(None, feed)))
             except Exception:  # noqa: S112 - the original refuses these sizes
                 continue
-        if self.fold(self.source, self.static, old).returncode:
+        is_steady = all(self.folds["same"](expected, original.run(None, feed)) for feed, expected in runs[:1])
+        if not is_steady or self.fold(self.source, self.static, old).returncode:
             runs.clear()
         return kept, runs
 
@@ -121,7 +122,7 @@ class Trial:
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             return "skipped", str(error)
         if not runs:
-            return "skipped", "it does not run"
+            return "skipped", "it does not run, or gives other results each time"
         done = self.fold(self.static, self.repaired, kept, "--repair")
         if "nothing to repair" in done.stderr:
             return "skipped", "no dim is freed"

@@ -33,6 +33,7 @@ infer_test_sources = files(
   'fold/functions_test.cpp',
   'fold/manual_test.cpp',
   'fold/operands_test.cpp',
+  'fold/repair_test.cpp',
   'fold/sizes_test.cpp',
   'fold/soundness_test.cpp',
   'parameters/attribute_defaults_test.cpp',

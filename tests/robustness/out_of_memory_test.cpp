@@ -60,13 +60,15 @@ constexpr std::string_view models_to_fold[] = {
 };
 
 // The notes, and the folded model as each way writes it.
-Result<std::string> folding_job(std::string_view model_bytes, const Memory& memory, bool inlines) {
+Result<std::string> folding_job(std::string_view model_bytes, const Memory& memory, const FoldOptions& fold_options,
+                                const Options& options = {}) {
   const Result<Model> model = Model::load(model_bytes, {memory, {}, {}});
   if (!model) return model.status();
-  const Result<Folding> folding = fold(*model, {}, {.inline_functions = inlines});
+  const Result<Folding> folding = fold(*model, options, fold_options);
   if (!folding) return folding.status();
   std::string result;
   for (const FoldNote& note : folding->notes()) result.append(note.text);
+  if (!folding->status().ok()) return result;
   const auto append = [](void* text, const void* data, size_t size) {
     static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
     return true;
@@ -145,12 +147,12 @@ TEST_CASE("whichever allocation fails, folding gives the same model or out_of_me
     const Result<Bytes> bytes = read_text_model(text);
     REQUIRE(bytes.ok());
     FailingAllocator counting;
-    const Result<std::string> expected = folding_job(bytes->view(), counting.memory(), true);
+    const Result<std::string> expected = folding_job(bytes->view(), counting.memory(), {.inline_functions = true});
     REQUIRE(expected.ok());
     size_t failures = 0;
     for (size_t call = 0; call < counting.calls; ++call) {
       FailingAllocator failing{call};
-      const Result<std::string> result = folding_job(bytes->view(), failing.memory(), true);
+      const Result<std::string> result = folding_job(bytes->view(), failing.memory(), {.inline_functions = true});
       INFO("allocation ", call, " gave '", std::string(result.status().message()), "' for ", std::string(text));
       REQUIRE(failing.held == 0);
       REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
@@ -166,13 +168,13 @@ TEST_CASE("under any memory limit, folding gives the same model or out_of_memory
     const Result<Bytes> bytes = read_text_model(text);
     REQUIRE(bytes.ok());
     FailingAllocator unlimited;
-    const Result<std::string> expected = folding_job(bytes->view(), unlimited.memory(), false);
+    const Result<std::string> expected = folding_job(bytes->view(), unlimited.memory(), {});
     REQUIRE(expected.ok());
     size_t successes = 0;
     for (size_t step = 0; step <= steps; ++step) {
       FailingAllocator counting;
       const size_t limit = 2 * unlimited.peak * step / steps;
-      const Result<std::string> result = folding_job(bytes->view(), counting.memory(limit), false);
+      const Result<std::string> result = folding_job(bytes->view(), counting.memory(limit), {});
       INFO("the limit ", limit, " gave '", std::string(result.status().message()), "' for ", std::string(text));
       REQUIRE(counting.held == 0);
       REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
@@ -180,5 +182,37 @@ TEST_CASE("under any memory limit, folding gives the same model or out_of_memory
     }
     CHECK(successes > 0);
     CHECK(successes < steps);
+  }
+}
+
+TEST_CASE("whichever allocation fails, a repair gives the same model or pins, or out_of_memory, and leaks nothing") {
+  constexpr std::string_view start = R"(<ir_version: 8, opset_import: ["": 17]>
+    g (float[1, 8, 6] x) => (y) <int64[3] heads = {8, 2, 3}, int64[3] back = {1, 8, 6}, int64[3] from = {0, 0, 0},
+        int64[3] to = {1, 8, 3}, float[1, 1, 3] token = {1, 2, 3}, int64[4] windows = {1, 2, 4, 3}, int64 first = {0}> {
+      h = Reshape(x, heads) w = Einsum<equation = "abc->acb">(h) r = Reshape(w, back) s = Slice(r, from, to) )";
+  const std::pair<std::string_view, std::string_view> ends_and_notes[] = {
+      {"y = Concat<axis = 1>(token, s) }", "is repeated"},
+      {"v = Reshape(s, windows) y = Gather(v, first) }", "another reading"}};
+  const InputShape shapes[] = {{"x", "n,seq,6"}};
+  for (const auto& [end, note] : ends_and_notes) {
+    const Result<Bytes> bytes = read_text_model(std::string(start).append(end));
+    REQUIRE(bytes.ok());
+    const auto repair = [&](FailingAllocator& allocator) {
+      return folding_job(bytes->view(), allocator.memory(), {.repair = true}, {.input_shapes = shapes});
+    };
+    FailingAllocator counting;
+    const Result<std::string> expected = repair(counting);
+    REQUIRE(expected.ok());
+    REQUIRE(expected->find(note) != std::string::npos);
+    size_t failures = 0;
+    for (size_t call = 0; call < counting.calls; ++call) {
+      FailingAllocator failing{call};
+      const Result<std::string> result = repair(failing);
+      INFO("allocation ", call, " gave '", std::string(result.status().message()), "' for ", std::string(end));
+      REQUIRE(failing.held == 0);
+      REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
+      failures += !result.ok();
+    }
+    CHECK(failures > counting.calls * 3 / 4);
   }
 }

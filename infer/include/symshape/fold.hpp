@@ -17,7 +17,8 @@ struct FoldData;
 struct FoldOptions {
   /// Replace the calls of the model's functions by their bodies.
   bool inline_functions = false;
-  /// Rewrite the constants that pin a dim which Options::input_shapes frees. These are guesses.
+  /// Rewrite the constants that pin a dim which Options::input_shapes frees. These are guesses. It inlines the
+  /// functions too, and fold() fails with Code::invalid_argument if no dim is freed.
   bool repair = false;
 };
 

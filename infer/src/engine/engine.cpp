@@ -38,12 +38,16 @@ bool is_unread_weight(const InferredValue* value) {
 
 Engine& Engine::of(const Context& op) { return op.engine_; }
 
-Status Engine::run() {
+void Engine::prepare() {
   values.resize(model.values.size());
   dispatch_.resize(model.operators.size());
   if (!stopped()) abort(bind_inputs(*this));
   given_facts = algebra.mark();
   results.has_built_in_rule.resize(model.operators.size());
+}
+
+Status Engine::run() {
+  prepare();
   const Ledger::Mark start = ledger.mark();
   if (!stopped()) run_pass();
   if (!stopped() && ledger.error_count() == 0 && ledger.requirement_count() > requirements_when_undecided_) {
@@ -52,7 +56,7 @@ Status Engine::run() {
   }
   report_naming_faults(*this);
   warn_of_imports(*this);
-  return arena.failed() ? arena.status() : failure_;
+  return status();
 }
 
 void Engine::run_pass() {

@@ -121,6 +121,7 @@ class Engine {
   friend class Forks;
   friend class Scope;
 
+  void prepare();
   void run_pass();
   void run_graph(GraphId graph);
   void count_visits(NodeId id, uint64_t least);

@@ -1,14 +1,10 @@
 // A pass over the main graph that its caller takes node by node, and whose values it may change in between.
 #include "engine/engine.hpp"
-#include "engine/input_symbols.hpp"
 
 namespace symshape::detail {
 
 Status Engine::start_steered() {
-  values.resize(model.values.size());
-  dispatch_.resize(model.operators.size());
-  results.has_built_in_rule.resize(model.operators.size());
-  if (!stopped()) abort(bind_inputs(*this));
+  prepare();
   visits_left_ = options.limits.node_visits + model.nodes.size();
   if (!stopped()) set_initializers(model.graphs[main_graph]);
   return status();

@@ -254,7 +254,7 @@ class Census {
 
 Status find_leftovers(FoldData& data, const FoldOptions& fold_options) {
   Arena scratch(data.stage->results().arena.remaining());
-  Census(data, scratch, fold_options.inline_functions).take();
+  Census(data, scratch, fold_options.inline_functions || fold_options.repair).take();
   return data.stage->results().memory_status(scratch);
 }
 

@@ -49,10 +49,12 @@ class Rounds {
       if (const Status status = inline_calls(); !status.ok()) return status;
     }
     if (fold_options.repair) {
-      if (const Status status = repair(data_, given_); !status.ok() || !data_.verdict.ok()) return status;
+      if (const Status status = repair(data_, given_); !status.ok()) return status;
     }
-    if (const Status status = stage().inference.status(); !status.ok()) return status;
-    if (const Status status = fold(); !status.ok()) return status;
+    if (data_.verdict.ok()) {
+      if (const Status status = stage().inference.status(); !status.ok()) return status;
+      if (const Status status = fold(); !status.ok()) return status;
+    }
     data_.after = count_nodes(stage().results());
     return stage().results().arena.status();
   }

@@ -127,6 +127,37 @@ TEST_CASE("C: folding inlines on request, and refuses wrong arguments") {
   CHECK(session.fold(nullptr, &choices) == refused);
 }
 
+TEST_CASE("C: a repair tells its guesses, or its pins") {
+  const symshape_input_shape shape = {"x", "n,2,3"};
+  auto options = sized<symshape_options>();
+  options.input_shapes = &shape;
+  options.input_shape_count = 1;
+  auto choices = sized<symshape_fold_options>();
+  choices.repair = true;
+  auto note = sized<symshape_note_info>();
+  std::string bytes;
+
+  FoldSession mended(binary("(float[1, 2, 3] x) => (y) <int64[2] s = {1, 6}> { y = Reshape (x, s) }"));
+  CHECK(mended.fold(nullptr, &choices) == refused);
+  REQUIRE(mended.fold(&options, &choices) == SYMSHAPE_OK);
+  CHECK(symshape_folding_status(mended.folding, nullptr) == SYMSHAPE_OK);
+  REQUIRE(symshape_get_note(mended.folding, 0, &note) == SYMSHAPE_OK);
+  CHECK((note.kind == SYMSHAPE_NOTE_GUESS && contains(note.text, "[1, 6] becomes [n, 6]")));
+  REQUIRE(mended.write(bytes) == SYMSHAPE_OK);
+  Session written(bytes);
+  REQUIRE(written.infer() == SYMSHAPE_OK);
+  CHECK(written["y"] == "float[n, 6]");
+
+  FoldSession pinned(binary("(float[1, 2, 3] x) => (y) <int64 first = {0}> { y = Gather (x, first) }"));
+  REQUIRE(pinned.fold(&options, &choices) == SYMSHAPE_OK);
+  CHECK(symshape_folding_status(pinned.folding, nullptr) == SYMSHAPE_REJECTED);
+  REQUIRE(symshape_get_note(pinned.folding, 0, &note) == SYMSHAPE_OK);
+  CHECK((note.kind == SYMSHAPE_NOTE_PIN && contains(note.text, "constant 'first'")));
+  bytes.clear();
+  CHECK(pinned.write(bytes) == SYMSHAPE_REJECTED);
+  CHECK(bytes.empty());
+}
+
 // The last round's patch is never written, so its failure changes nothing.
 TEST_CASE("C: whichever allocation fails, folding gives the same model or says so, and leaks nothing") {
   const std::string bytes = binary(foldable);

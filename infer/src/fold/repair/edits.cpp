@@ -20,11 +20,11 @@ void append_constant(Text& text, Value value, Tensor tensor) {
   text << ']';
 }
 
+}  // namespace
+
 Tensor constant_behind(Value value) {
   return value.producer().op_type() == "Constant" ? value.producer().attribute("value").tensor() : value.initializer();
 }
-
-}  // namespace
 
 bool is_listed(std::string_view word, std::string_view list) {
   for (size_t at = list.find(word, 1); at != list.npos && !word.empty(); at = list.find(word, at + 1)) {
@@ -127,6 +127,11 @@ std::string_view RepairEdits::cast(std::string_view value, DataType dtype) {
   const std::string_view name = patch.fresh_name("repaired");
   patch.add_node(model_.graph(), "Cast", {value}, {name}).integer("to", static_cast<int64_t>(dtype));
   return name;
+}
+
+// A patch that has failed gives no names.
+Result<Bytes> RepairEdits::finish(bool is_wanted) {
+  return is_wanted || patch.fresh_name("repaired").empty() ? patch.to_bytes() : Bytes();
 }
 
 RepairEdits::Made RepairEdits::make(ExprTree tree) {

@@ -14,6 +14,8 @@ struct FreedDim {
   bool leads_an_input = false;
 };
 
+/// An initializer, or the tensor of a Constant node.
+Tensor constant_behind(Value value);
 /// Whether the word is in a list with a space before and after each entry.
 bool is_listed(std::string_view word, std::string_view list);
 /// Such as "Reshape", in any domain. Empty for an operator without a built-in rule.
@@ -53,6 +55,9 @@ class RepairEdits {
   std::string_view constant(ListArgument<int64_t> dims, ListArgument<int64_t> elements);
   std::string_view apply(std::string_view op, ListArgument<std::string_view> inputs);
   std::string_view cast(std::string_view value, DataType dtype);
+
+  /// The patched model if it is wanted, or else no bytes. It fails if an edit did, since that shows as a pin.
+  Result<Bytes> finish(bool is_wanted);
 
   Patch patch;
   /// Of ai.onnx.

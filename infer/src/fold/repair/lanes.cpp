@@ -7,12 +7,10 @@
 namespace symshape::detail {
 namespace {
 
-constexpr std::string_view pointwise_operators =
-    " Abs Acos Acosh Add And Asin Asinh Atan Atanh BiasGelu Binarizer BitShift BitwiseAnd BitwiseNot BitwiseOr"
-    " BitwiseXor Cast Ceil Celu Clip Cos Cosh Div Dropout Elu Equal Erf Exp FastGelu Floor Gelu Greater GreaterOrEqual"
-    " HardSigmoid HardSwish Identity IsInf IsNaN LabelEncoder LeakyRelu Less LessOrEqual Log Max Mean Min Mish Mod Mul"
-    " Neg Not Or PRelu Pow QLinearAdd QLinearLeakyRelu QLinearMul QLinearSigmoid QuickGelu Reciprocal Relu Round Selu"
-    " Shrink Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Sub Sum Swish Tan Tanh ThresholdedRelu Where Xor ";
+// Beside those that have the trait.
+constexpr std::string_view further_elementwise_operators =
+    " BiasGelu Binarizer Dropout FastGelu Gelu Identity LabelEncoder QLinearAdd QLinearLeakyRelu QLinearMul"
+    " QLinearSigmoid QuickGelu ";
 
 // The first input and every output have the samples on axis 0, and a further axis.
 constexpr std::string_view batch_first_operators =
@@ -47,7 +45,9 @@ class LaneFinder {
   LaneFinder(const Results& results, Node node, Vec<Lane>& lanes) : results_(results), node_(node), lanes_(lanes) {}
 
   void find() {
-    if (is_listed(op_, pointwise_operators)) return elementwise(input_count_);
+    const OperatorTraits traits = results_.traits_of(results_.model.nodes[node_.index()].op);
+    if (traits.has(OperatorTraits::elementwise) || is_listed(op_, further_elementwise_operators))
+      return elementwise(input_count_);
     if (op_ == "Expand" || op_ == "CastLike") return elementwise(1);
     if (is_listed(op_, batch_first_operators)) return batch_first();
     if (op_ == "Attention" && node_.domain().empty()) return by_digits(rank_of(3) == 4 ? "0000000" : "000-000", "0000");

@@ -285,8 +285,7 @@ bool SamplePlaces::choose_for_output(Value output) {
   Text why(arena_);
   why << "gives the output '" << abridged(output.name()) << "', ";
   if (!has_samples(output)) {
-    const bool may_lack_them = !is_fed_[output.index()] && std::ranges::count(dims_of(output), one_) > 0;
-    if (may_lack_them) give_up(output.producer(), (why << "which may have lost its samples").view());
+    if (!is_fed_[output.index()]) give_up(output.producer(), (why << "which may have lost its samples").view());
     return true;
   }
   const uint32_t best = preferred(output);

@@ -33,7 +33,7 @@ class SampleMender {
       if (is_merged_by_guess_[output.index()])
         pin(output.producer(), "gives an output without an axis for the samples");
     }
-    return has_pin_ ? Bytes() : edits_.patch.to_bytes();
+    return edits_.finish(!has_pin_);
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "fold/repair/sizes.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/stored_assumptions.hpp"
 #include "fold/repair/factors.hpp"
@@ -34,7 +35,8 @@ class SizeMender {
     for (const Node node : graph.nodes()) {
       if (!engine_.stopped()) visit(node);
     }
-    return writes && !engine_.stopped() ? edits_.patch.to_bytes() : Bytes();
+    for (const Value output : graph.outputs()) check_output(output);
+    return edits_.finish(writes && !engine_.stopped());
   }
 
  private:
@@ -104,6 +106,7 @@ class SizeMender {
     if (dims != 0 && has_subgraph) doubt(dims, "has it in a subgraph, where the repair does not look");
     if (dims != 0 && op.empty()) doubt(dims, "has no built-in rule");
     if (node.domain().empty()) mend(op, dims);
+    check_numbers(op, dims);
 
     const Ledger::Mark entries = engine_.ledger.mark();
     const Algebra::Mark facts = algebra_.mark();
@@ -379,6 +382,33 @@ class SizeMender {
     // Where axes were merged, an index that is computed from contents holds their old strides.
     if (picks.empty() ? is_baked || !algebra_.as_symbol(size) : !std::ranges::all_of(picks, is_sound))
       doubt(old_.dims_in(size), "has indices that may come from the old size");
+  }
+
+  // A size that is used as a number, as the divisor of a mean is, contradicts nothing when it is stale.
+  void check_numbers(std::string_view op, uint32_t dims) {
+    const auto check = [&](Expr number) {
+      const Seen* seen = std::ranges::find(seen_, number, &Seen::old);
+      if (seen != seen_.end() && number.constant() > 1)
+        doubt(old_.dims_in(seen->size), "computes with a number that may be the old size");
+    };
+    double divisor = 0;
+    if (op == "Div" && constant_behind(node_.inputs()[1]).read(std::span(&divisor, 1)).ok() && divisor > 1 &&
+        divisor < open_bound && std::floor(divisor) == divisor)
+      check(algebra_.constant(static_cast<int64_t>(divisor)));
+    const bool takes_axes = starts_with(op, "Reduce") || is_listed(op, " CumSum Squeeze Unsqueeze ");
+    if (dims == 0 || takes_axes || is_listed(op, " Expand Gather Pad Reshape Resize Slice Split Tile ")) return;
+    for (const Value input : node_.inputs()) {
+      if (value_of(input) && value_of(input)->type->small_count == 1) std::ranges::for_each(elements_of(input), check);
+    }
+  }
+
+  void check_output(Value output) {
+    node_ = output.producer();
+    is_in_doubt_ = false;
+    if (output.initializer() || (node_ && data_.stage->inference.role_of(node_) == Role::constant)) {
+      Text why(arena_);
+      doubt(0, (why << "gives the constant output '" << abridged(output.name()) << "', which may follow it").view());
+    }
   }
 
   // Padding at the end up to a multiple, or for a stride, differs from size to size.

@@ -2,29 +2,27 @@
 
 #include <algorithm>
 
+#include "symshape/detail/tensor_data.hpp"
+
 namespace symshape::detail {
 namespace {
 
 constexpr int64_t first_opset_with_mod = 10;
 constexpr int64_t opset_with_integer_extremes = 12;
 
-void append_constant(Text& text, Value value, Tensor tensor) {
-  constexpr size_t most_shown = 8;
-  int64_t elements[most_shown];
-  const uint64_t count = tensor.element_count().value_or(UINT64_MAX);
-  const bool is_shown = count <= most_shown && is_integer(tensor.dtype()) &&
-                        tensor.read(std::span(elements, static_cast<size_t>(count))).ok();
-  const std::span<const int64_t> numbers = is_shown ? std::span(elements, static_cast<size_t>(count)) : tensor.dims();
+void append_constant(Text& text, const ModelData& model, Value value, const TensorRecord& tensor, Arena& arena) {
+  constexpr uint64_t most_shown = 8;
+  int64_t buffer[most_shown];
+  const uint64_t count = element_count(tensor).value_or(UINT64_MAX);
+  const std::span<int64_t> elements(buffer, static_cast<size_t>(std::min(count, most_shown)));
+  const bool is_shown = count <= most_shown && read_integers(model, tensor, arena, elements).ok();
+  const std::span<const int64_t> numbers = is_shown ? elements : value.constant().dims();
   text << " '" << abridged(value.name()) << (is_shown ? "' = [" : "' of shape [");
   for (size_t i = 0; i < numbers.size(); ++i) text << (i > 0 ? ", " : "") << numbers[i];
   text << ']';
 }
 
 }  // namespace
-
-Tensor constant_behind(Value value) {
-  return value.producer().op_type() == "Constant" ? value.producer().attribute("value").tensor() : value.initializer();
-}
 
 bool is_listed(std::string_view word, std::string_view list) {
   for (size_t at = list.find(word, 1); at != list.npos && !word.empty(); at = list.find(word, at + 1)) {
@@ -45,13 +43,14 @@ Text& append_sizes(Text& text, std::span<const Expr> sizes) {
 
 void note_pin(FoldData& data, std::string_view dims, Node node, std::string_view why) {
   constexpr size_t most_operands = 8;
+  const ModelData& model = data.stage->model.data();
   Text text(data.arena);
   text << dims << ": ";
   if (node) text << node.description() << " (" << abridged(node.op_type());
   for (size_t i = 0; i < node.inputs().size() && i < most_operands; ++i) {
     const Value input = node.inputs()[i];
-    if (const Tensor tensor = constant_behind(input)) {
-      append_constant(text << ", constant", input, tensor);
+    if (const TensorRecord* tensor = input ? constant_of(model, input.index()) : nullptr) {
+      append_constant(text << ", constant", model, input, *tensor, data.arena);
     } else if (input) {
       text << ", '" << abridged(input.name()) << '\'';
     }

@@ -14,8 +14,6 @@ struct FreedDim {
   bool leads_an_input = false;
 };
 
-/// An initializer, or the tensor of a Constant node.
-Tensor constant_behind(Value value);
 /// Whether the word is in a list with a space before and after each entry.
 bool is_listed(std::string_view word, std::string_view list);
 /// Such as "Reshape", in any domain. Empty for an operator without a built-in rule.

@@ -7,6 +7,7 @@
 #include "fold/repair/factors.hpp"
 #include "fold/repair/lanes.hpp"
 #include "symshape/detail/formula_text.hpp"
+#include "symshape/detail/tensor_data.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -384,6 +385,17 @@ class SizeMender {
       doubt(old_.dims_in(size), "has indices that may come from the old size");
   }
 
+  // Unknown unless the value is one number, of any type.
+  Expr whole_number_in(Value value) {
+    if (!value_of(value) || value_of(value)->type->small_count != 1) return {};
+    if (const std::span<const Expr> elements = elements_of(value); !elements.empty()) return elements[0];
+    const TensorRecord* tensor = constant_of(engine_.model, value.index());
+    double number = 0;
+    if (!tensor || !read_reals(engine_.model, *tensor, arena_, {&number, 1}).ok()) return {};
+    const bool is_whole = std::abs(number) < open_bound && std::floor(number) == number;
+    return is_whole ? algebra_.constant(static_cast<int64_t>(number)) : Expr();
+  }
+
   // A size that is used as a number, as the divisor of a mean is, contradicts nothing when it is stale.
   void check_numbers(std::string_view op, uint32_t dims) {
     const auto check = [&](Expr number) {
@@ -391,14 +403,11 @@ class SizeMender {
       if (seen != seen_.end() && number.constant() > 1)
         doubt(old_.dims_in(seen->size), "computes with a number that may be the old size");
     };
-    double divisor = 0;
-    if (op == "Div" && constant_behind(node_.inputs()[1]).read(std::span(&divisor, 1)).ok() && divisor > 1 &&
-        divisor < open_bound && std::floor(divisor) == divisor)
-      check(algebra_.constant(static_cast<int64_t>(divisor)));
+    if (op == "Div") check(whole_number_in(node_.inputs()[1]));
     const bool takes_axes = starts_with(op, "Reduce") || is_listed(op, " CumSum Squeeze Unsqueeze ");
     if (dims == 0 || takes_axes || is_listed(op, " Expand Gather Pad Reshape Resize Slice Split Tile ")) return;
     for (const Value input : node_.inputs()) {
-      if (value_of(input) && value_of(input)->type->small_count == 1) std::ranges::for_each(elements_of(input), check);
+      if (elements_of(input).size() == 1) check(whole_number_in(input));
     }
   }
 

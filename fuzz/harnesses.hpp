@@ -23,8 +23,8 @@ std::string try_plan_with(std::string_view input, Tally& tally);
 /// What try_rules(), try_fold() and try_plan() add to.
 Tally& process_tally();
 
-/// Reads every result, and runs the evaluator, explain, the memory analysis, the planner and the generator. Returns the first lack of
-/// memory.
+/// Reads every result, and runs the evaluator, explain, the memory analysis, the planner and the generator. Returns the
+/// first lack of memory.
 Status use_results(const Model& model, const Inference& inference);
 
 }  // namespace symshape::fuzz

@@ -4,9 +4,8 @@
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/footprint.hpp"
-#include "symshape/parameters.hpp"
-#include "symshape/plan.hpp"
 #include "symshape/generate.hpp"
+#include "symshape/parameters.hpp"
 
 namespace symshape::fuzz {
 namespace {

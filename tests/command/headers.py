@@ -84,7 +84,7 @@ class HeaderCase(Case):
                 self.fail(f"check {'accepts' if is_accepted else 'refuses'} {sizes}, unlike the header")
 
     def check(self):
-        self.symbols = [s["name"] for s in self.symshape("infer", {})["symbols"] if not s["cause"]]
+        self.symbols = [s["name"] for s in self.symshape("infer", {})["symbols"] if not s["opaque"]]
         runs = [{name: sizes[name] for name in self.symbols} for sizes, _ in self.runs()]
         dice = random.Random(self.path.name)
         others = self.truth.get("accepted", [])[:3] + self.truth.get("rejected", [])[:5]

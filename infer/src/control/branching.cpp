@@ -1,4 +1,6 @@
 // If.
+#include <algorithm>
+
 #include "control/subgraph.hpp"
 #include "registry/families.hpp"
 
@@ -53,6 +55,30 @@ bool try_branch(Context& op, Branch& branch, const InferredValues& others, Symbo
   return false;
 }
 
+// One of the branches runs, whichever the contents choose. So if one needs `n <= 703` and the other `n <= 351`, the
+// model needs `n <= 703 or n <= 351`.
+void require_either(Context& op, const Ledger::Mark& before_yes, const Ledger::Mark& after_yes, SymbolId first_inner) {
+  constexpr size_t most_of_each = 4;
+  const Ledger& ledger = Engine::of(op).ledger;
+  Vec<Clause> of_yes(op.algebra().arena());
+  Vec<Clause> of_no(op.algebra().arena());
+  size_t place = before_yes.conditions;
+  for (const Condition& found : ledger.conditions_since(before_yes)) {
+    Vec<Clause>& side = place++ < after_yes.conditions ? of_yes : of_no;
+    if (found.is_requirement() && found.content_branches == ledger.path().content_branches + 1 &&
+        side.size() < most_of_each && std::ranges::none_of(found.clause, [&](const Relation& relation) {
+          return op.algebra().mentions_since(relation.value, first_inner);
+        }))
+      side.push_back(found.clause);
+  }
+  for (const Clause first : of_yes) {
+    for (const Clause second : of_no) {
+      Vec<Relation> either(op.algebra().arena(), first);
+      if (either.append(second)) op.require(either.view(), "neither branch can run");
+    }
+  }
+}
+
 bool differ_in_rank(const TypeNode& a, const TypeNode& b) {
   return innermost(a).has_rank && innermost(b).has_rank && innermost(a).dims.size() != innermost(b).dims.size();
 }
@@ -84,6 +110,7 @@ void if_node(Context& op) {
     for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(yes.results[i]);
     return;
   }
+  if (!condition.known()) require_either(op, before_yes, after_yes, first_inner);
   if (!op.usable()) return;
   yes.graph.runs_only_if(yes.condition);
   no.graph.runs_only_if(no.condition);

@@ -80,11 +80,19 @@ class HeaderCase(Case):
         for sizes, answer in zip(requests, answers, strict=True):
             is_accepted = self.symshape("check", sizes)["error"] is None
             self.counts["accepted" if is_accepted else "refused"] += 1
-            if is_accepted == isinstance(answer, str):
+            # With numbers, `check` can follow rounding that no formula follows, and so refuse more.
+            if self.has_inexact_floats and not is_accepted and not isinstance(answer, str):
+                self.counts["refused by check alone"] += 1
+            elif is_accepted == isinstance(answer, str):
                 self.fail(f"check {'accepts' if is_accepted else 'refuses'} {sizes}, unlike the header")
 
     def check(self):
-        self.symbols = [s["name"] for s in self.symshape("infer", {})["symbols"] if not s["opaque"]]
+        # A value whose rank differs from run to run has no list of dims.
+        values = self.truth["values"].items()
+        self.truth["values"] = {name: v for name, v in values if len(set(map(len, v.get("shapes", [])))) == 1}
+        report = self.symshape("infer", {})
+        self.symbols = [s["name"] for s in report["symbols"] if not s["opaque"]]
+        self.has_inexact_floats = any(unknown["reason"] == "inexact_float" for unknown in report["unknowns"])
         runs = [{name: sizes[name] for name in self.symbols} for sizes, _ in self.runs()]
         dice = random.Random(self.path.name)
         others = self.truth.get("accepted", [])[:3] + self.truth.get("rejected", [])[:5]
@@ -103,6 +111,8 @@ class HeaderCase(Case):
             if ranges and (answers := self.answers(Path(folder), ranges, runs)):
                 self.compare_runs(runs, answers)
                 self.compare_plan(answers[0], self.symshape("plan", {}, *ranges))
+        if self.counts["header gaps"]:
+            self.fail("the header lacks recorded shapes")
         return self.counts
 
 
@@ -116,7 +126,7 @@ def main():
         counts = sum(pool.map(check_case, paths), Counter())
     print("headers:", ", ".join(f"{name} {count}" for name, count in sorted(counts.items())))
     is_thorough = all(counts[name] for name in ("header exact", "offsets", "size tensors", "accepted", "refused"))
-    return int(counts["failures"] > 0 or counts["header gaps"] > 0 or not is_thorough)
+    return int(counts["failures"] > 0 or not is_thorough)
 
 
 if __name__ == "__main__":

@@ -46,6 +46,24 @@ TEST_CASE("a branch's requirement keeps its condition") {
   CHECK(on_contents.inference().requirements()[0].conditional);
 }
 
+TEST_CASE("where contents choose the branch, one branch's requirements must hold") {
+  const auto in_rows = [](const std::string& name, int length) {
+    return "t" + name + " = Constant<value_ints = [-1, " + std::to_string(length) + "]>() " + name + " = Reshape(x, t" +
+           name + ")";
+  };
+  const auto certain = [&](int yes, int no) {
+    const Inferred model = graph_of(17, "float[n] x, bool c", branches(in_rows("a", yes), in_rows("b", no)));
+    std::string texts;
+    for (const Requirement& requirement : model.inference().requirements())
+      texts += requirement.conditional ? "?" : requirement.text;
+    return texts;
+  };
+  CHECK(certain(2, 2) == "n % 2 == 0");
+  CHECK(certain(4, 2) == "n % 2 == 0?");
+  CHECK(certain(2, 3) == "n % 6 in (0, 2, 3, 4)??");
+  CHECK(certain(2, 1) == "?");
+}
+
 TEST_CASE("a branch with an error is not taken") {
   const std::string bad = "= MatMul(w, w)";
   const Inferred first = graph_of(17, "float[n] x, float[2, 3] w", is_long + branches("a " + bad, "b = Relu(x)"));

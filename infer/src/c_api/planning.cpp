@@ -62,7 +62,7 @@ SYMSHAPE_API symshape_status symshape_plan_create(const symshape_inference* infe
   if (!made) return tell(made.status(), error);
   void* place = allocate_from(inference->allocator, sizeof(symshape_plan));
   if (!place) return tell(out_of_memory(), error);
-  const std::optional<Layout> fixed = made->fixed_layout();
+  const std::optional<symshape::Layout> fixed = made->fixed_layout();
   *plan = new (place) symshape_plan{inference->allocator, *std::move(made), inference, {}};
   if (fixed) (*plan)->fixed = symshape_layout{*fixed};
   return tell_success(error);
@@ -98,7 +98,7 @@ SYMSHAPE_API symshape_status symshape_plan_layout(const symshape_plan* plan, con
     return tell({Code::invalid_argument, {"the layout needs another buffer than the request's"}}, error);
   if (const size_t needed = layout_buffer_size(*plan); buffer_size < needed)
     return tell({Code::invalid_argument, {"the buffer needs ", Decimal(needed), " elements"}}, error);
-  const Result<Layout> made = plan->plan.layout(
+  const Result<symshape::Layout> made = plan->plan.layout(
       request->evaluation, plan->fixed ? std::span<int64_t>() : std::span(buffer, buffer_size).subspan(layout_words));
   if (!made) return tell(made.status(), error);
   *layout = plan->fixed ? &*plan->fixed : new (buffer) symshape_layout{*made};
@@ -111,7 +111,7 @@ SYMSHAPE_API symshape_status symshape_layout_bytes(const symshape_layout* layout
 
 SYMSHAPE_API symshape_status symshape_layout_place(const symshape_layout* layout, symshape_id value,
                                                    symshape_place* place) {
-  const std::optional<Place> found = layout ? layout->layout.place_of(value) : std::nullopt;
+  const std::optional<symshape::Place> found = layout ? layout->layout.place_of(value) : std::nullopt;
   return found ? give(place, {found->offset, found->bytes}) : bad_argument;
 }
 

@@ -33,7 +33,7 @@ static inline int64_t execute(const Instruction& instruction, const int64_t* slo
 }
 
 // Takes the steps that a compiled formula takes, so that both overflow alike.
-struct FormulaWalk {
+struct DirectEvaluation {
   static int64_t apply(Opcode opcode, int64_t a, int64_t b) {
     const int64_t operands[] = {a, b};
     return execute({opcode, 0, 1}, operands);
@@ -146,7 +146,7 @@ Program::Slot Program::add(Expr expr) { return state_ ? state_->compile(symbolic
 ProgramCode Program::code() const { return state_ ? ProgramCode{state_->symbols, state_->code.view()} : ProgramCode(); }
 
 int64_t Program::walk(Expr expr, std::span<const int64_t> symbols) {
-  return symbolic::FormulaWalk{symbols}.of(symbolic::Poly(expr));
+  return symbolic::DirectEvaluation{symbols}.of(symbolic::Poly(expr));
 }
 
 void ProgramCode::run(std::span<int64_t> slots) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "symshape/evaluator.hpp"
 #include "symshape/file.hpp"
 #include "symshape/inference.hpp"
+#include "symshape/plan.hpp"
 #include "symshape/text_format.hpp"
 
 namespace {
@@ -93,8 +95,10 @@ class SizeSearch {
   int trials_left_ = 1'000'000;
 };
 
-// One request: from the inputs' shapes, through every check and every distinct formula, to the outputs' shapes.
-std::optional<double> time_request(std::string_view bytes) {
+enum class Reading : uint8_t { outputs, all_values };
+
+// One request: from the inputs' shapes, through every check and every distinct formula, to the shapes that are read.
+std::optional<double> time_request(std::string_view bytes, Reading reading) {
   const Model model = take(Model::load(bytes));
   const Inference inference = take(infer(model));
   const Evaluator evaluator = take(Evaluator::create(inference));
@@ -110,12 +114,15 @@ std::optional<double> time_request(std::string_view bytes) {
   }
   const std::vector<std::span<const int64_t>> shapes(dims.begin(), dims.end());
 
+  const size_t values_to_read = reading == Reading::all_values ? model.value_count() : 0;
+  int64_t shape[16];
   std::vector<double> times;
   [[maybe_unused]] volatile int64_t read = 0;  // keeps the work from being optimised away
   for (Stopwatch watch; times.size() < most_rounds; times.push_back(watch.lap() / requests_in_a_round)) {
     for (int i = 0; i < requests_in_a_round; ++i) {
       const Evaluation request = evaluator.for_shapes(shapes, buffer);
       if (!request.ok()) return {};
+      for (size_t value = 0; value < values_to_read; ++value) request.dims(value, shape);
       for (const Value output : model.graph().outputs()) {
         for (size_t axis = request.rank(output).value_or(0); axis-- > 0;) read = request.dim(output, axis).value;
       }
@@ -123,6 +130,24 @@ std::optional<double> time_request(std::string_view bytes) {
   }
   std::ranges::sort(times);
   return times[times.size() / 2];
+}
+
+// What an Evaluator or a Plan still holds once its model and its inference are gone. 0 if there is none.
+template <typename Kept>
+size_t bytes_kept(std::string_view bytes) {
+  size_t held = 0;
+  LoadOptions options;
+  options.memory.allocator = {[](void* count, size_t size) {
+                                *static_cast<size_t*>(count) += size;
+                                return std::malloc(size);
+                              },
+                              [](void* count, void* block, size_t size) {
+                                *static_cast<size_t*>(count) -= size;
+                                std::free(block);
+                              },
+                              &held};
+  const Result<Kept> kept = Kept::create(take(infer(take(Model::load(bytes, options)))));
+  return held;
 }
 
 long peak_resident_kib() {
@@ -146,13 +171,18 @@ void measure(const char* path) {
   while (rounds.size() < least_rounds || (rounds.size() < most_rounds && Clock::now() < end)) {
     rounds.push_back(run_round(bytes.view()));
   }
-  const std::optional<double> request = time_request(bytes.view());
+  const std::optional<double> request = time_request(bytes.view(), Reading::outputs);
+  const std::optional<double> all_dims = time_request(bytes.view(), Reading::all_values);
+  const long peak = peak_resident_kib();
   std::printf(R"({"model": %s, "nodes": %zu, "runs": %zu, "parse_us": %.1f, "infer_us": %.1f, "serialise_us": %.1f, )"
-              R"("cold_infer_us": %.1f, "evaluate_us": %s, "peak_rss_kib": %ld})"
+              R"("cold_infer_us": %.1f, "evaluate_us": %s, "peak_rss_kib": %ld, )"
+              R"("all_dims_us": %s, "evaluator_bytes": %zu, "plan_bytes": %zu})"
               "\n",
               quoted(path).c_str(), cold.nodes, rounds.size(), median(rounds, &Round::parse),
               median(rounds, &Round::infer), median(rounds, &Round::serialise), cold.infer,
-              request ? std::to_string(*request).c_str() : "null", peak_resident_kib());
+              request ? std::to_string(*request).c_str() : "null", peak,
+              all_dims ? std::to_string(*all_dims).c_str() : "null", bytes_kept<Evaluator>(bytes.view()),
+              bytes_kept<Plan>(bytes.view()));
 }
 
 }  // namespace

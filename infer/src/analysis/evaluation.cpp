@@ -13,7 +13,7 @@ Size read_exact(const EvaluatorData& data, EvaluatorData::Number number, const i
   return slots[number.exact] > Program::overflowed ? Size{Size::Kind::exact, slots[number.exact]} : Size();
 }
 
-Size read_size(const EvaluatorData& data, EvaluatorData::Number number, const int64_t* slots) {
+inline Size read_size(const EvaluatorData& data, EvaluatorData::Number number, const int64_t* slots) {
   const int64_t exact = number.is_constant() ? data.constants[number.exact] : slots[number.exact];
   if (exact >= 0) return {Size::Kind::exact, exact};
   if (exact != Program::no_value || number.bound >= EvaluatorData::Number::in_constants || slots[number.bound] < 0)
@@ -24,13 +24,16 @@ Size read_size(const EvaluatorData& data, EvaluatorData::Number number, const in
 template <Size (*read)(const EvaluatorData&, EvaluatorData::Number, const int64_t*)>
 SizeList read_numbers(const EvaluatorData& data, std::span<const EvaluatorData::Number> numbers, bool is_accepted,
                       const int64_t* slots, std::span<int64_t> out) {
-  SizeList list{is_accepted ? Size::Kind::exact : Size::Kind::unknown, numbers.size()};
+  Size::Kind kind = is_accepted ? Size::Kind::exact : Size::Kind::unknown;
   for (size_t i = 0; i < numbers.size(); ++i) {
-    const Size size = is_accepted ? read(data, numbers[i], slots) : Size();
-    if (size.kind != Size::Kind::exact && list.kind != Size::Kind::unknown) list.kind = size.kind;
-    if (i < out.size()) out[i] = size.kind == Size::Kind::unknown ? -1 : size.value;
+    Size size = is_accepted ? read(data, numbers[i], slots) : Size();
+    if (size.kind != Size::Kind::exact) [[unlikely]] {
+      if (kind != Size::Kind::unknown) kind = size.kind;
+      if (size.kind == Size::Kind::unknown) size.value = -1;
+    }
+    if (i < out.size()) out[i] = size.value;
   }
-  return list;
+  return {kind, numbers.size()};
 }
 
 Status input_fault_status(const EvaluatorData& data, const RequestFault& fault) {
@@ -101,8 +104,9 @@ std::optional<size_t> Evaluation::rank(Value value) const {
 }
 
 Size Evaluation::dim(Value value, size_t axis) const {
-  if (!ok() || axis >= rank(value).value_or(0)) return {};
-  return detail::read_size(*data_, data_->numbers[data_->row_of(value.index()).first + axis], slots_);
+  const detail::EvaluatorData::Row& row = data_->row_of(value.index());
+  if (!ok() || row.rank == detail::none || axis >= row.rank || value != Value(data_->model, value.index())) return {};
+  return detail::read_size(*data_, data_->numbers[row.first + axis], slots_);
 }
 
 std::optional<SizeList> Evaluation::dims(size_t value, std::span<int64_t> out) const {

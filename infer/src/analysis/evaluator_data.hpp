@@ -75,8 +75,8 @@ struct EvaluatorData : Compacted {
   /// One without a rank for an index past the values.
   const Row& row_of(size_t value) const {
     if (value >= value_count) return rows[0];
-    size_t row = 0;
-    for (size_t i = 0; i < row_width; ++i) row |= size_t{row_of_value[value * row_width + i]} << (8 * i);
+    size_t row = row_of_value[value * row_width];
+    for (size_t i = 1; i < row_width; ++i) row |= size_t{row_of_value[value * row_width + i]} << (8 * i);
     return rows[row];
   }
   /// Null if the inputs have no such name.

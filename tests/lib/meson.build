@@ -9,6 +9,7 @@ lib_test_sources = files(
   'reasoning/one_symbol_test.cpp',
   'reasoning/simplify_test.cpp',
   'reference.cpp',
+  'support/compiler_test.cpp',
   'support/memory_test.cpp',
   'syntax/comparison_test.cpp',
   'syntax/text_test.cpp',

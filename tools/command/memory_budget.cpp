@@ -4,6 +4,8 @@
 #include <cstring>
 #include <new>
 
+#include "symshape/detail/compiler.hpp"
+
 namespace symshape::command {
 namespace {
 
@@ -58,17 +60,17 @@ bool memory_limit_was_reached() { return was_reached; }
 
 // The forms for arrays call these. None is inlined, or a compiler would find the header outside its object.
 
-[[gnu::noinline]] void* operator new(size_t size) {
+SYMSHAPE_NEVER_INLINE void* operator new(size_t size) {
   void* const block = symshape::command::take_block(size);
   if (!block) throw std::bad_alloc();
   return block;
 }
 
 // Its callers, such as std::stable_sort, manage without the block.
-[[gnu::noinline]] void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
+SYMSHAPE_NEVER_INLINE void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return symshape::command::fits_budget(size) ? symshape::command::take_block(size) : nullptr;
 }
 
-[[gnu::noinline]] void operator delete(void* block) noexcept { symshape::command::return_block(block); }
+SYMSHAPE_NEVER_INLINE void operator delete(void* block) noexcept { symshape::command::return_block(block); }
 void operator delete(void* block, size_t /*size*/) noexcept { operator delete(block); }
 void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept { operator delete(block); }

@@ -79,7 +79,7 @@ class FootprintBuilder {
     ++weights.count;
     weights.unsized_count += !bytes.known();
     if (!bytes.known()) return;
-    weights_fit_ &= bytes.constant() && !__builtin_add_overflow(weights.bytes, *bytes.constant(), &weights.bytes);
+    weights_fit_ &= bytes.constant() && !add_overflows(weights.bytes, *bytes.constant(), weights.bytes);
   }
 
   void add_weight(DataType dtype, std::span<const int64_t> dims) {
@@ -184,8 +184,8 @@ class PeakFinder {
       const Size bytes = slot.read(slots_.data());
       const auto [first, last] = data_.timeline.lifetimes[value.index()];
       peak_.unsized_count += bytes.kind == Size::Kind::unknown;
-      if (__builtin_add_overflow(made_[first], bytes.value, &made_[first]) ||
-          __builtin_add_overflow(freed_[last], bytes.value, &freed_[last])) {
+      if (add_overflows(made_[first], bytes.value, made_[first]) ||
+          add_overflows(freed_[last], bytes.value, freed_[last])) {
         return false;
       }
     }
@@ -195,7 +195,7 @@ class PeakFinder {
   bool find_step() {
     int64_t live = 0;
     for (size_t step = 0; step < made_.size(); ++step) {
-      if (__builtin_add_overflow(live, made_[step], &live)) return false;
+      if (add_overflows(live, made_[step], live)) return false;
       if (live > peak_.bytes) {
         peak_.bytes = live;
         step_ = step;

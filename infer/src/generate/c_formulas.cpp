@@ -52,8 +52,8 @@ std::optional<Interval> over_corners(ExprTree::Kind kind, Interval a, Interval b
     for (const int64_t y : {b.low, b.high}) {
       int64_t z = kind == min ? std::min(x, y) : std::max(x, y);
       if (kind == floor_div) z = x / y - (x % y < 0 ? 1 : 0);
-      if ((kind == add && __builtin_add_overflow(x, y, &z)) || (kind == subtract && __builtin_sub_overflow(x, y, &z)) ||
-          (kind == multiply && __builtin_mul_overflow(x, y, &z)) || z < least_c_number)
+      if ((kind == add && add_overflows(x, y, z)) || (kind == subtract && subtract_overflows(x, y, z)) ||
+          (kind == multiply && multiply_overflows(x, y, z)) || z < least_c_number)
         return {};
       range = {std::min(range.low, z), std::max(range.high, z)};
     }

@@ -88,7 +88,7 @@ class Annotator {
   }
 
   // Apart, since most values have the type of an earlier one.
-  [[gnu::noinline]] uint32_t add_record_of(const TypeNode& type) { return add(record_of(type)); }
+  SYMSHAPE_NEVER_INLINE uint32_t add_record_of(const TypeNode& type) { return add(record_of(type)); }
 
   uint32_t add(const TypeRecord& record) {
     return records_.push_back(record) ? static_cast<uint32_t>(records_.size() - 1) : Annotations::keep;

@@ -204,7 +204,7 @@ OperatorId ModelDecoder::intern_operator(OperatorRecord& op) {
   return guess = find_or_add_operator(op);
 }
 
-[[gnu::noinline]] OperatorId ModelDecoder::find_or_add_operator(OperatorRecord& op) {
+SYMSHAPE_NEVER_INLINE OperatorId ModelDecoder::find_or_add_operator(OperatorRecord& op) {
   op.opset = op.domain.empty() ? default_opset_ : opset_of(op.domain, function_);
   const uint64_t hash = mix(hash_of_callee(op.domain, op.name, op.overload), static_cast<uint64_t>(op.opset));
   const OperatorId* found = operators_.find(hash, [&](OperatorId id) {

@@ -139,7 +139,7 @@ class ModelEncoder {
     add_entry(list, model_.values[declaration.value].name, whole);
   }
 
-  [[gnu::noinline]] void merge_into(const Declaration& declaration, uint32_t index) {
+  SYMSHAPE_NEVER_INLINE void merge_into(const Declaration& declaration, uint32_t index) {
     const Envelope& entry = declaration.entry;
     std::string_view old;
     size_t old_parts = 0;

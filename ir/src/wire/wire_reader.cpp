@@ -31,10 +31,10 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
 
 }  // namespace
 
-[[gnu::noinline]] bool Reader::read_field() { return read_short_field() || read_any_field(); }
+SYMSHAPE_NEVER_INLINE bool Reader::read_field() { return read_short_field() || read_any_field(); }
 
 // With link-time optimisation, flattening turns nanopb's stream into registers.
-[[gnu::flatten, gnu::noinline]] bool Reader::read_any_field() {
+SYMSHAPE_INLINE_CALLEES SYMSHAPE_NEVER_INLINE bool Reader::read_any_field() {
   start_ = next_;
   pb_istream_t stream = stream_over({next_, end_});
   uint32_t key = 0;
@@ -54,7 +54,7 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
   return true;
 }
 
-[[gnu::noinline]] bool Reader::read_scalar() {
+SYMSHAPE_NEVER_INLINE bool Reader::read_scalar() {
   pb_istream_t stream = stream_over({payload_, end_});
   const auto type = static_cast<Type>(key_ & 7);
   if (type == Type::group) return read_group();
@@ -64,7 +64,7 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
 }
 
 // A group has no length: it reaches to the end key with its own field number.
-[[gnu::noinline]] bool Reader::read_group() {
+SYMSHAPE_NEVER_INLINE bool Reader::read_group() {
   pb_istream_t stream = stream_over({payload_, end_});
   uint32_t open_fields[deepest_groups];
   open_fields[0] = field();
@@ -94,7 +94,7 @@ void record_fault(Fault* fault, const char* at, bool overruns) {
   return true;
 }
 
-[[gnu::noinline]] bool Reader::stop(bool overruns) {
+SYMSHAPE_NEVER_INLINE bool Reader::stop(bool overruns) {
   record_fault(fault_, start_, overruns);
   next_ = end_;
   return false;

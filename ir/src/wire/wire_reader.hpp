@@ -32,8 +32,8 @@ class Reader {
   /// Moves to the next field. False at the end, and at a fault. A group, of which ONNX has none, is one field.
   bool next() { return next_ != end_ && read_field(); }
   /// The same in more code, for the few loops that take most of a model's fields.
-  [[gnu::always_inline]] bool next_inline() {
-#ifdef __OPTIMIZE_SIZE__
+  SYMSHAPE_ALWAYS_INLINE bool next_inline() {
+#ifdef SYMSHAPE_PREFERS_SIZE
     return next();
 #else
     if (next_ == end_) return false;
@@ -70,7 +70,7 @@ class Reader {
   Reader(const char* next, const char* end, Fault* fault) : next_(next), end_(end), fault_(fault) {}
 
   // Takes a sound field whose key, and whose length or number, are a byte each. All others are for nanopb to judge.
-  [[gnu::always_inline]] bool read_short_field() {
+  SYMSHAPE_ALWAYS_INLINE bool read_short_field() {
     const ptrdiff_t room = end_ - next_ - 2;
     if (room < 0) return false;
     const auto key = static_cast<signed char>(next_[0]);

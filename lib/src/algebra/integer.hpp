@@ -88,13 +88,13 @@ Integer times_slowly(Arena& arena, Integer a, Integer b);
 
 inline Integer plus(Arena& arena, Integer a, Integer b) {
   int64_t sum = 0;
-  const bool fits = a.is_small() && b.is_small() && !__builtin_add_overflow(a.clamped(), b.clamped(), &sum);
+  const bool fits = a.is_small() && b.is_small() && !add_overflows(a.clamped(), b.clamped(), sum);
   return fits && sum != INT64_MIN ? sum : plus_slowly(arena, a, b);
 }
 
 inline Integer times(Arena& arena, Integer a, Integer b) {
   int64_t product = 0;
-  const bool fits = a.is_small() && b.is_small() && !__builtin_mul_overflow(a.clamped(), b.clamped(), &product);
+  const bool fits = a.is_small() && b.is_small() && !multiply_overflows(a.clamped(), b.clamped(), product);
   return fits && product != INT64_MIN ? product : times_slowly(arena, a, b);
 }
 

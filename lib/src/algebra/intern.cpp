@@ -42,7 +42,7 @@ void Summary::include(const Summary& part) {
   if (part.lowest < lowest) lowest = part.lowest;
   if (part.newest > newest) newest = part.newest;
   if (part.depth > depth) depth = part.depth;
-  if (__builtin_add_overflow(weight, part.weight, &weight)) weight = UINT32_MAX;
+  if (add_overflows(weight, part.weight, weight)) weight = UINT32_MAX;
   traits |= part.traits;
 }
 

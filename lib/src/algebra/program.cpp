@@ -20,10 +20,10 @@ static inline int64_t execute(const Instruction& instruction, const int64_t* slo
   int64_t result = 0;
   bool overflows = false;
   switch (instruction.opcode) {
-    case Opcode::add: overflows = __builtin_add_overflow(a, b, &result); break;
-    case Opcode::multiply: overflows = __builtin_mul_overflow(a, b, &result); break;
-    case Opcode::add_constant: overflows = __builtin_add_overflow(a, instruction.constant, &result); break;
-    case Opcode::multiply_constant: overflows = __builtin_mul_overflow(a, instruction.constant, &result); break;
+    case Opcode::add: overflows = add_overflows(a, b, result); break;
+    case Opcode::multiply: overflows = multiply_overflows(a, b, result); break;
+    case Opcode::add_constant: overflows = add_overflows(a, instruction.constant, result); break;
+    case Opcode::multiply_constant: overflows = multiply_overflows(a, instruction.constant, result); break;
     case Opcode::floor: return b == 0 ? Program::no_value : symbolic::floor_quotient(a, b);
     case Opcode::maximum: return a < b ? b : a;
     case Opcode::step: return a >= 0 ? 1 : 0;

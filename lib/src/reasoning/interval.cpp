@@ -23,13 +23,13 @@ Interval around(Integer value) {
 int64_t add_ends(int64_t a, int64_t b, int64_t none) {
   int64_t sum = 0;
   if (a == none || b == none) return none;
-  return __builtin_add_overflow(a, b, &sum) ? (a < 0 ? no_low : no_high) : sum;
+  return add_overflows(a, b, sum) ? (a < 0 ? no_low : no_high) : sum;
 }
 
 int64_t multiply_ends(int64_t a, int64_t b) {
   int64_t product = 0;
   if (a == 0 || b == 0) return 0;
-  const bool overflows = is_endless(a) || is_endless(b) || __builtin_mul_overflow(a, b, &product);
+  const bool overflows = is_endless(a) || is_endless(b) || multiply_overflows(a, b, product);
   return overflows ? ((a < 0) != (b < 0) ? no_low : no_high) : product;
 }
 

@@ -11,7 +11,7 @@ std::optional<int64_t> rise_over(Poly poly, int64_t period) {
   const auto start = value_at(poly, 0);
   const auto end = value_at(poly, period);
   int64_t rise = 0;
-  if (!start || !end || __builtin_sub_overflow(*end, *start, &rise) || rise == INT64_MIN) return std::nullopt;
+  if (!start || !end || subtract_overflows(*end, *start, rise) || rise == INT64_MIN) return std::nullopt;
   return rise;
 }
 

@@ -22,8 +22,8 @@ struct Cadence {
 // The same over a multiple of the period. Any divisor of the rise will do, so one that overflows is kept.
 int64_t rise_within(Cadence cadence, int64_t period, int64_t factor = 1) {
   int64_t rise = 0;
-  const bool fits = !__builtin_mul_overflow(cadence.rise, period / cadence.period, &rise) &&
-                    !__builtin_mul_overflow(rise, factor, &rise);
+  const bool fits =
+      !multiply_overflows(cadence.rise, period / cadence.period, rise) && !multiply_overflows(rise, factor, rise);
   return fits ? rise : cadence.rise;
 }
 
@@ -93,13 +93,13 @@ bool PiecewiseWalk::start() {
 
 int64_t PiecewiseWalk::sum(int64_t a, int64_t b) {
   int64_t result = 0;
-  has_failed_ |= __builtin_add_overflow(a, b, &result) || result == INT64_MIN;
+  has_failed_ |= add_overflows(a, b, result) || result == INT64_MIN;
   return has_failed_ ? 0 : result;
 }
 
 int64_t PiecewiseWalk::product(int64_t a, int64_t b) {
   int64_t result = 0;
-  has_failed_ |= __builtin_mul_overflow(a, b, &result) || result == INT64_MIN;
+  has_failed_ |= multiply_overflows(a, b, result) || result == INT64_MIN;
   return has_failed_ ? 0 : result;
 }
 
@@ -131,7 +131,7 @@ int PiecewiseWalk::sign_at(Line line, int64_t k) {
   const int64_t factor = sum(product(line.curve, k), line.slope);
   int64_t value = 0;
   // What overflows is larger than any intercept, which is all that its sign needs.
-  if (__builtin_mul_overflow(factor, k, &value)) return (factor < 0) == (k < 0) ? 1 : -1;
+  if (multiply_overflows(factor, k, value)) return (factor < 0) == (k < 0) ? 1 : -1;
   return value > -line.intercept ? 1 : (value < -line.intercept ? -1 : 0);
 }
 

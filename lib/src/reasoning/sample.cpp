@@ -23,9 +23,9 @@ class Sampler {
       int64_t product = term.coefficient.clamped();
       for (const Atom* atom : term.monomial->atoms) {
         const int64_t factor = value(atom);
-        if (factor == no_sample || __builtin_mul_overflow(product, factor, &product)) return no_sample;
+        if (factor == no_sample || multiply_overflows(product, factor, product)) return no_sample;
       }
-      if (__builtin_add_overflow(sum, product, &sum)) return no_sample;
+      if (add_overflows(sum, product, sum)) return no_sample;
     }
     return sum;
   }
@@ -45,7 +45,7 @@ class Sampler {
   }
 
   // Out of line, which keeps the loop over the terms short.
-  [[gnu::noinline]] int64_t value_to_remember(const Atom* atom) const {
+  SYMSHAPE_NEVER_INLINE int64_t value_to_remember(const Atom* atom) const {
     AlgebraState& state = *atom->self->state;
     if (!atom->samples) atom->samples = state.arena.make<SampleValues>();
     if (!atom->samples) return no_sample;
@@ -97,11 +97,10 @@ class Sampler {
     if (claim.kind == Claim::Kind::nonzero) return start + 1;
     const int64_t next = Sampler(point_, symbol, start + 1).value(claim.value);
     int64_t slope = 0;
-    if (next == no_sample || __builtin_sub_overflow(next, here, &slope) || slope == 0 || slope == INT64_MIN)
-      return start;
+    if (next == no_sample || subtract_overflows(next, here, slope) || slope == 0 || slope == INT64_MIN) return start;
     const int64_t step = slope > 0 ? -floor_quotient(here, slope) : floor_quotient(here, -slope);
     int64_t moved = 0;
-    return __builtin_add_overflow(start, step, &moved) ? start : moved;
+    return add_overflows(start, step, moved) ? start : moved;
   }
 
   // The first point has every symbol at its least. The others come in pairs, in which the symbols' order is reversed.
@@ -114,7 +113,7 @@ class Sampler {
     const auto below_zero = -static_cast<int64_t>(spreads[pair] / 2);
     const int64_t start = range.low < below_zero ? below_zero : range.low;
     int64_t result = 0;
-    if (__builtin_add_overflow(start, offset, &result) || result > range.high) result = range.high;
+    if (add_overflows(start, offset, result) || result > range.high) result = range.high;
     while (symbol->facts.residues && result < range.high && !symbol->facts.residues->allows(result)) ++result;
     if (symbol->facts.stretches.empty()) return result;
     result = next_in_stretches(symbol->facts.stretches, std::min(result, symbol->facts.stretches.back().high));

@@ -16,7 +16,7 @@ bool VecStorage::grow(size_t count, size_t element_size) {
 }
 
 // Apart, so that the first growth of a short list, which is the usual one, saves no registers.
-[[gnu::noinline]] bool VecStorage::move_to_larger(size_t capacity, size_t element_size) {
+SYMSHAPE_NEVER_INLINE bool VecStorage::move_to_larger(size_t capacity, size_t element_size) {
   void* storage = arena_->borrow(Arena::bytes_for(capacity, element_size));
   if (!storage) return false;
   if (size_) std::memcpy(storage, data_, size_ * element_size);

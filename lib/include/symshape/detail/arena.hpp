@@ -9,16 +9,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "symshape/detail/compiler.hpp"
 #include "symshape/memory.hpp"
 #include "symshape/status.hpp"
-
-#if defined(__SANITIZE_ADDRESS__)
-#define SYMSHAPE_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define SYMSHAPE_ADDRESS_SANITIZER 1
-#endif
-#endif
 
 namespace symshape::detail {
 
@@ -89,7 +82,7 @@ class Arena {
   /// Saturates, so that an overflow is a failed allocation.
   static size_t bytes_for(size_t count, size_t size) {
     size_t bytes = 0;
-    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+    return multiply_overflows(count, size, bytes) ? SIZE_MAX : bytes;
   }
 
  private:

@@ -115,14 +115,16 @@ std::optional<double> time_request(std::string_view bytes, Reading reading) {
   const std::vector<std::span<const int64_t>> shapes(dims.begin(), dims.end());
 
   const size_t values_to_read = reading == Reading::all_values ? model.value_count() : 0;
-  int64_t shape[16];
+  int64_t shape[16] = {};
   std::vector<double> times;
   [[maybe_unused]] volatile int64_t read = 0;  // keeps the work from being optimised away
   for (Stopwatch watch; times.size() < most_rounds; times.push_back(watch.lap() / requests_in_a_round)) {
     for (int i = 0; i < requests_in_a_round; ++i) {
       const Evaluation request = evaluator.for_shapes(shapes, buffer);
       if (!request.ok()) return {};
-      for (size_t value = 0; value < values_to_read; ++value) request.dims(value, shape);
+      for (size_t value = 0; value < values_to_read; ++value) {
+        if (request.dims(value, shape)) read = shape[value % 4];
+      }
       for (const Value output : model.graph().outputs()) {
         for (size_t axis = request.rank(output).value_or(0); axis-- > 0;) read = request.dim(output, axis).value;
       }

@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "harnesses.hpp"
+#include "symshape/cost.hpp"
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/footprint.hpp"
@@ -47,6 +48,12 @@ Status evaluate(const Model& model, const Inference& inference) {
   const Result<Plan> plan = Plan::create(inference, {.sharing = Sharing::in_place});
   if (plan.status().code() == Code::out_of_memory) return plan.status();
 
+  if (const Status status = Cost::create(inference).status(); status.code() == Code::out_of_memory) return status;
+  std::vector<SymbolRange> ranges;
+  for (const Symbol& symbol : inference.symbols()) {
+    if (!symbol.cause) ranges.push_back({symbol.name, 1, 64});
+  }
+  if (const Status status = footprint->peak_in_ranges(ranges).status(); status.code() == Code::out_of_memory) return status;
   const Status generated = generate_header(inference, {}, {[](void*, const void*, size_t) { return true; }});
   if (generated.code() == Code::out_of_memory) return generated;
 

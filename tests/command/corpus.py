@@ -113,14 +113,14 @@ class Case:
                 self.check_peak(sizes, shapes)
         return self.counts
 
-    def recorded_peak(self, input_shapes: dict[str, list[int]]) -> int | None:
+    def recorded_peak(self, input_shapes: dict[str, list[int]], run: int = 0) -> int | None:
         """None where the recorded shapes do not tell it: with subgraphs, strings, containers or open dims."""
         has_subgraphs = any(6 in parse(attribute) for node in self.nodes for attribute in node.get(5, []))
         values = self.truth["values"]
         bits = {"float": 32, "int64": 64, "int32": 32, "bool": 8, "float16": 16, "double": 64, "uint8": 8}
         if has_subgraphs or any("open" in v or "shapes" not in v or v["dtype"] not in BITS for v in values.values()):
             return None
-        size = {name: (math.prod(v["shapes"][0]) * BITS[v["dtype"]] + 7) // 8 for name, v in values.items()}
+        size = {name: (math.prod(v["shapes"][run]) * BITS[v["dtype"]] + 7) // 8 for name, v in values.items()}
         live = {v["name"]: math.prod(input_shapes[v["name"]]) * bits[v["dtype"]] // 8 for v in self.inputs}
         uses = Counter(name for node in self.nodes for name in names(node, 1))
         peak = 0

@@ -1,4 +1,5 @@
 infer_test_sources = files(
+  'analysis/cost_test.cpp',
   'analysis/evaluator_test.cpp',
   'analysis/explain_test.cpp',
   'analysis/footprint_test.cpp',

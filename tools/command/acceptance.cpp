@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "failure.hpp"
-#include "symshape/nearest.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
@@ -14,6 +13,10 @@ std::string text_of(std::span<const SymbolSize> sizes) {
   return text;
 }
 
+bool same_sizes(const Sizes& a, const Sizes& b) {
+  return std::ranges::equal(a, b, {}, &SymbolSize::size, &SymbolSize::size);
+}
+
 Acceptance::Acceptance(const Inference& inference)
     : evaluator_(take(Evaluator::create(inference))), buffer_(evaluator_.buffer_size()) {}
 
@@ -22,14 +25,16 @@ Sizes Acceptance::culprits(Sizes sizes) {
   return sizes;
 }
 
+std::optional<Sizes> Acceptance::nearest(const Sizes& sizes, Prefer prefer) {
+  Sizes variant(sizes.size());
+  return nearest_sizes(evaluator_, sizes, prefer, variant, buffer_).ok() ? std::optional(variant) : std::nullopt;
+}
+
 std::vector<Sizes> Acceptance::nearest(const Sizes& sizes) {
   std::vector<Sizes> found;
   for (const Prefer prefer : {Prefer::smaller, Prefer::larger}) {
-    Sizes variant(sizes.size());
-    if (!nearest_sizes(evaluator_, sizes, prefer, variant, buffer_).ok()) continue;
-    if (found.empty() || !std::ranges::equal(found[0], variant, {}, &SymbolSize::size, &SymbolSize::size)) {
-      found.push_back(variant);
-    }
+    const std::optional<Sizes> variant = nearest(sizes, prefer);
+    if (variant && (found.empty() || !same_sizes(found[0], *variant))) found.push_back(*variant);
   }
   return found;
 }

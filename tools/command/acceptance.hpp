@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "symshape/evaluator.hpp"
+#include "symshape/nearest.hpp"
 
 namespace symshape::command {
 
@@ -12,6 +12,8 @@ using Sizes = std::vector<SymbolSize>;
 
 /// As in "height=96, width=128".
 std::string text_of(std::span<const SymbolSize> sizes);
+/// Of the same symbols, in the same order.
+bool same_sizes(const Sizes& a, const Sizes& b);
 
 class Acceptance {
  public:
@@ -23,6 +25,7 @@ class Acceptance {
 
   /// Those of the sizes that the first broken requirement depends on.
   Sizes culprits(Sizes sizes);
+  std::optional<Sizes> nearest(const Sizes& sizes, Prefer prefer);
   /// Up to two variants that pass: one that prefers smaller sizes, and one larger.
   std::vector<Sizes> nearest(const Sizes& sizes);
 

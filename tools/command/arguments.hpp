@@ -28,12 +28,14 @@ struct Arguments {
   std::vector<InputValue> input_values;
   std::vector<std::string_view> assumptions;
   std::vector<std::string_view> forbidden;
+  std::vector<std::string_view> dynamic_names;
   std::vector<const char*> rule_files;
   std::vector<const char*> data_folders;
   Options inference;  // without the lists above
   FoldOptions folding;
   std::vector<SymbolRange> ranges;
-  PlanOptions planning;  // without the ranges: see Job::plan_options()
+  std::vector<SymbolSize> usual_sizes;  // as the ranges; the high end unless one is given
+  PlanOptions planning;                 // without the ranges: see Job::plan_options()
   std::string_view prefix = GenerateOptions().prefix;
   LoadLimits load_limits;
   Memory memory;  // only its limit is used: see memory_budget.hpp

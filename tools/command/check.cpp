@@ -9,14 +9,6 @@
 namespace symshape::command {
 namespace {
 
-// Past an unknown operator, a requirement may be missing.
-bool sees_every_node(const Inference& inference) {
-  for (const Unknown& unknown : inference.unknowns()) {
-    if (unknown.reason != Reason::contents) return false;
-  }
-  return true;
-}
-
 void print_conditions(Stream& stream, const Inference& inference, const Arguments& arguments) {
   Summary summary(stream, arguments.verbose);
   if (!arguments.sizes.empty()) {
@@ -30,17 +22,8 @@ void print_conditions(Stream& stream, const Inference& inference, const Argument
   requirements.add_requirements(inference);
   requirements.add_assumptions(inference, arguments.verbose);
   requirements.print();
-  if (!sees_every_node(inference)) {
-    summary.add_unknowns(inference);
-    summary.add({"caution", Style::warning}, "what the nodes require of unknown sizes is not checked");
-  }
+  summary.add_caution(inference);
   summary.print();
-}
-
-void write_sizes(Json& json, const Sizes& sizes) {
-  json.object([&] {
-    for (const auto& [name, size] : sizes) json.key(name).value(size);
-  });
 }
 
 void write_results(Json& json, const Inference& inference, const Sizes& sizes, const SizeVerdict* verdict,
@@ -80,6 +63,7 @@ ExitStatus refuse(Console& console, const SizeVerdict& verdict) {
 
 ExitStatus run_check(Console& console) {
   const Arguments& arguments = console.arguments;
+  if (!arguments.ranges.empty()) return run_check_ranges(console);
   const Job job(console);
   // Fixed sizes show what the symbolic pass could not state, and leave the requirements on the other symbols.
   const Inference inference = job.infer();
@@ -97,7 +81,7 @@ ExitStatus run_check(Console& console) {
   }
   std::optional<Failure> failure = diagnose(console, job, inference, verdict ? &*verdict : nullptr);
   const bool is_accepted = !failure;
-  if (!failure) failure = job.check_complete(inference);
+  if (!failure) failure = job.check_demands(inference);
   return console.report(
       [&](Stream& stream) {
         if (is_accepted) print_conditions(stream, inference, arguments);

@@ -130,7 +130,7 @@ ExitStatus run_explain(Console& console) {
   const Inference inference = job.infer();
   const Value value = find_value(job.model(), inference, arguments.operands[1]);
   std::optional<Failure> failure = diagnose(console, job, inference);
-  if (!failure) failure = job.check_complete(inference);
+  if (!failure) failure = job.check_demands(inference);
   const std::vector<DimHistory> dims =
       trace_dims(inference, value, arguments.verbose ? most_steps_if_verbose : most_steps);
   return console.report(

@@ -151,7 +151,7 @@ ExitStatus run_fold(Console& console) {
   const Job job(console);
   const std::set<OperatorName> forbidden = forbidden_operators(arguments, job.model());
   if (const std::optional<Failure> failure = diagnose_original(console, job)) return console.report(*failure);
-  Result<Folding> result = job.fold();
+  Result<Folding> result = job.fold(arguments.folding);
   if (result.status().code() == Code::contradiction && arguments.folding.repair) {
     const Inference unrepaired = job.infer();
     if (!unrepaired.status().ok()) return console.report(diagnose(console, job, unrepaired).value_or(Failure()));
@@ -165,7 +165,7 @@ ExitStatus run_fold(Console& console) {
   // Of a model that stays pinned, only -v shows how far the repair got.
   const bool has_summary = !verdict || arguments.verbose;
   if (!verdict) verdict = report_offences(console, folding, offences);
-  if (!verdict) verdict = job.check_complete(folding.inference());
+  if (!verdict) verdict = job.check_demands(folding.inference());
   if (!verdict && arguments.output)
     write_output(console, job.model(), [&](const Sink& sink) { return folding.write(sink); });
   return console.report(

@@ -19,7 +19,7 @@ ExitStatus run_generate(Console& console) {
   const Plan plan = take(Plan::create(inference, job.plan_options()));
   std::optional<Failure> verdict;
   if (!arguments.ranges.empty()) verdict = check_sizes(console, job.model(), inference, plan);
-  if (!verdict) verdict = job.check_complete(inference);
+  if (!verdict) verdict = job.check_demands(inference);
   if (verdict) return console.report(*verdict);
   if (const std::string unsized = describe_unsized(job.model(), inference, plan); !unsized.empty())
     console.warn(unsized + "; the header gives such values no room");

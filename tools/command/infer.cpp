@@ -2,6 +2,7 @@
 #include "advice.hpp"
 #include "json_parts.hpp"
 #include "output.hpp"
+#include "pins.hpp"
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
@@ -63,9 +64,10 @@ ExitStatus run_infer(Console& console) {
   const Job job(console);
   const Inference inference = job.infer();
   std::optional<Failure> verdict = diagnose(console, job, inference);
+  if (!verdict) warn_of_single_sizes(console, job, inference);
   // After a contradiction, only -v shows how far inference got.
   const bool has_summary = !verdict || console.arguments.verbose;
-  if (!verdict) verdict = job.check_complete(inference);
+  if (!verdict) verdict = job.check_demands(inference);
   if (!verdict && console.arguments.output)
     write_output(console, job.model(), [&](const Sink& sink) { return inference.write(sink); });
   return console.report(

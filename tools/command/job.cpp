@@ -4,6 +4,7 @@
 
 #include "memory_budget.hpp"
 #include "names.hpp"
+#include "pins.hpp"
 #include "spoilage.hpp"
 #include "symshape/file.hpp"
 #include "symshape/text_format.hpp"
@@ -62,12 +63,16 @@ Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};
 }
 
-bool is_fed(const Arguments& arguments, Value input) {
-  if (!input.initializer()) return true;
+bool is_declared_dynamic(Value input) {
   const DeclaredType declared = input.declared_type();
   for (size_t axis = 0; declared && axis < declared.rank().value_or(0); ++axis) {
     if (!declared.dim(axis).size) return true;
   }
+  return false;
+}
+
+bool is_fed(const Arguments& arguments, Value input) {
+  if (!input.initializer() || is_declared_dynamic(input)) return true;
   return !input.graph().owner() && std::ranges::count(arguments.input_values, input.name(), &InputValue::input) > 0;
 }
 
@@ -132,10 +137,10 @@ Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const 
   return symshape::infer(model_, reshaped);
 }
 
-Result<Folding> Job::fold() const {
+Result<Folding> Job::fold(const FoldOptions& fold_options) const {
   Options fixed = options();
   fixed.sizes = console_.arguments.sizes;
-  return symshape::fold(model_, fixed, console_.arguments.folding);
+  return symshape::fold(model_, fixed, fold_options);
 }
 
 Result<Inference> Job::infer_trusting() const {
@@ -195,7 +200,8 @@ std::optional<Failure> Job::print_diagnostics(const Inference& inference) const 
   return Failure{status.code(), status.message()};
 }
 
-std::optional<Failure> Job::check_complete(const Inference& inference) const {
+std::optional<Failure> Job::check_demands(const Inference& inference) const {
+  if (const std::optional<Failure> failure = check_dynamic(console_, inference)) return failure;
   if (!console_.arguments.require_complete || inference.unknowns().empty()) return {};
   const Unknown& first = inference.unknowns()[0];
   std::string message =

@@ -7,6 +7,7 @@
 
 namespace symshape::command {
 
+bool is_declared_dynamic(Value input);
 /// Whether callers supply this input: it has no default, a dim that they may choose, or its elements from
 /// --input-value.
 bool is_fed(const Arguments& arguments, Value input);
@@ -40,7 +41,7 @@ class Job {
   Result<Inference> infer_reshaped(std::span<const InputShape> shapes) const;
 
   /// With the sizes of --set.
-  Result<Folding> fold() const;
+  Result<Folding> fold(const FoldOptions& fold_options) const;
 
   /// As infer(), under --declared trust.
   Result<Inference> infer_trusting() const;
@@ -48,8 +49,8 @@ class Job {
 
   /// A failure if the shapes contradict each other.
   std::optional<Failure> print_diagnostics(const Inference& inference) const;
-  /// The failure, which it prints, if --require-complete is not met.
-  std::optional<Failure> check_complete(const Inference& inference) const;
+  /// The failure, which it prints, if --require-dynamic or --require-complete is not met.
+  std::optional<Failure> check_demands(const Inference& inference) const;
 
  private:
   std::string suggest_names() const;

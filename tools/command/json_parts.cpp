@@ -68,6 +68,12 @@ void write_type(Json& json, Type type) {
 
 }  // namespace
 
+void write_sizes(Json& json, std::span<const SymbolSize> sizes) {
+  json.object([&] {
+    for (const auto& [name, size] : sizes) json.key(name).value(size);
+  });
+}
+
 void write_cause(Json& json, const Inference& inference, const Unknown* cause) {
   json.key("cause").value(cause ? std::optional(cause - inference.unknowns().data()) : std::nullopt);
 }
@@ -132,6 +138,7 @@ void write_conditions(Json& json, const Inference& inference) {
     json.key("opaque").value(!symbol.expr.is_closed());
     write_formula(json.key("low"), symbol.low);
     write_formula(json.key("high"), symbol.high);
+    write_formula(json.key("determined"), symbol.determined);
     write_cause(json, inference, symbol.cause);
     write_node(json.key("node"), symbol.node);
   });

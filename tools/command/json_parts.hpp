@@ -10,6 +10,8 @@ namespace symshape::command {
 void write_node(Json& json, Node node);
 /// A number, a string, or null.
 void write_formula(Json& json, Expr formula);
+/// An object with a member for each.
+void write_sizes(Json& json, std::span<const SymbolSize> sizes);
 
 // These write members of the current object.
 void write_cause(Json& json, const Inference& inference, const Unknown* cause);

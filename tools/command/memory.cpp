@@ -18,7 +18,7 @@ constexpr size_t most_largest_if_verbose = 1000;
 
 class MemoryReport {
  public:
-  MemoryReport(const Inference& inference, bool verbose)
+  MemoryReport(const Inference& inference, std::span<const SymbolRange> ranges, bool verbose)
       : inference_(inference), footprint_(take(Footprint::create(inference))), verbose_(verbose) {
     std::vector<Value> sized;
     for (const Value value : footprint_.activations()) {
@@ -26,9 +26,10 @@ class MemoryReport {
     }
     const auto is_fixed = [&](Value value) { return footprint_.bytes_of(value).formula.constant().has_value(); };
     const bool has_symbols = !inference.symbols().empty() && inference.symbols()[0].expr.is_closed();
-    if (has_symbols && !std::ranges::all_of(sized, is_fixed)) return;
+    if (ranges.empty() && has_symbols && !std::ranges::all_of(sized, is_fixed)) return;
     largest_.resize(verbose ? most_largest_if_verbose : most_largest);
-    peak_ = take(footprint_.peak(Acceptance(inference).evaluate({}), largest_));
+    peak_ = take(ranges.empty() ? footprint_.peak(Acceptance(inference).evaluate({}), largest_)
+                                : footprint_.peak_in_ranges(ranges, largest_));
     largest_.resize(std::min(largest_.size(), peak_->live_count));
   }
 
@@ -124,11 +125,11 @@ class MemoryReport {
 
 ExitStatus run_memory(Console& console) {
   const Job job(console);
-  const Inference inference = job.infer();
+  const Inference inference = job.infer_in_ranges();
   if (const std::optional<Failure> failure = diagnose(console, job, inference)) return console.report(*failure);
-  const MemoryReport report(inference, console.arguments.verbose);
+  const MemoryReport report(inference, console.arguments.ranges, console.arguments.verbose);
   return console.report([&](Stream& stream) { report.print(stream); }, [&](Json& json) { report.write(json); },
-                        job.check_complete(inference));
+                        job.check_demands(inference));
 }
 
 }  // namespace symshape::command

@@ -45,11 +45,16 @@ void set_size(Arguments& arguments, const char* value) {
 }
 
 void set_range(Arguments& arguments, const char* value) {
-  const auto [name, text] = split_setting(value, "NAME=LOW:HIGH");
-  const size_t colon = text.find(':');
-  if (colon == text.npos) expected("NAME=LOW:HIGH", value);
-  const int64_t low = number_in<int64_t>(text.substr(0, colon));
-  arguments.ranges.push_back({name, low, number_in<int64_t>(text.substr(colon + 1), low)});
+  constexpr std::string_view form = "NAME=LOW:HIGH or NAME=LOW:USUAL:HIGH";
+  const auto [name, text] = split_setting(value, form);
+  const size_t first = text.find(':');
+  const size_t last = text.rfind(':');
+  if (first == text.npos) expected(form, value);
+  if (std::ranges::count(arguments.ranges, name, &SymbolRange::name) > 0) expected("one range for each symbol", value);
+  const int64_t low = number_in<int64_t>(text.substr(0, first));
+  const int64_t usual = number_in<int64_t>(text.substr(first + 1, last - first - 1), low);
+  arguments.ranges.push_back({name, low, number_in<int64_t>(text.substr(last + 1), usual)});
+  arguments.usual_sizes.push_back({name, usual});
 }
 
 void set_sharing(Arguments& arguments, const char* value) {
@@ -69,12 +74,13 @@ void set_input_value(Arguments& arguments, const char* value) {
   arguments.input_values.push_back({name, elements});
 }
 
-void add_forbidden(Arguments& arguments, const char* value) {
-  const std::string_view list = value;
-  for (size_t start = 0; start <= list.size();) {
-    const std::string_view name = list.substr(start, list.find(',', start) - start);
-    if (name.empty()) expected("OPERATOR,OPERATOR,...", list);
-    arguments.forbidden.push_back(name);
+template <auto list>
+void append_names_to(Arguments& arguments, const char* value) {
+  const std::string_view names = value;
+  for (size_t start = 0; start <= names.size();) {
+    const std::string_view name = names.substr(start, names.find(',', start) - start);
+    if (name.empty()) expected(list == &Arguments::forbidden ? "OPERATOR,OPERATOR,..." : "NAME,NAME,...", names);
+    (arguments.*list).push_back(name);
     start += name.size() + 1;
   }
 }
@@ -157,14 +163,17 @@ constexpr Option all_options[] = {
     {"symbol-prefix", 0, "TEXT", "start the names of opaque symbols with this",
      [](Arguments& arguments, const char* value) { arguments.inference.symbol_prefix = value; }},
     {"require-complete", 0, "", "exit 1 unless every value is exact", turn_on<&Arguments::require_complete>},
+    {"require-dynamic", 0, "NAME,...", "exit 1 if one of these symbols can take only one size",
+     append_names_to<&Arguments::dynamic_names>},
     {"inline-functions", 0, "", "replace calls by their functions' bodies",
      [](Arguments& arguments, const char*) { arguments.folding.inline_functions = true; }},
     {"repair", 0, "", "rewrite the constants that pin a dim which --input-shape frees",
      [](Arguments& arguments, const char*) { arguments.folding.repair = true; }},
-    {"forbid", 0, "OPERATOR,...", "exit 1 if one of these remains after folding", add_forbidden},
+    {"forbid", 0, "OPERATOR,...", "exit 1 if one of these remains after folding",
+     append_names_to<&Arguments::forbidden>},
     {"data-folder", 0, "DIR", "a further folder that links to external data may lead into",
      append_to<&Arguments::data_folders>},
-    {"range", 0, "NAME=LOW:HIGH", "plan fixed offsets for all these sizes of a symbol", set_range},
+    {"range", 0, "NAME=LOW:HIGH", "answer for all these sizes of a symbol; also LOW:USUAL:HIGH", set_range},
     {"align", 0, "BYTES", "align every offset to this power of two (default 16)",
      [](Arguments& arguments, const char* value) { arguments.planning.alignment = number_in<int64_t>(value, 1); }},
     {"share", 0, "WHAT", "what may share room: none (default), views or in-place", set_sharing},
@@ -187,6 +196,7 @@ bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (option.name == "prefix") return subcommand.name == "generate";
   constexpr std::string_view of_fold[] = {"inline-functions", "repair", "forbid"};
   if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
+  if (option.name == "range" && (subcommand.name == "check" || subcommand.name == "memory")) return true;
   constexpr std::string_view of_plans[] = {"range", "align", "share"};
   if (std::ranges::count(of_plans, option.name) > 0) return subcommand.name == "plan" || subcommand.name == "generate";
   constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};

@@ -104,7 +104,7 @@ ExitStatus run_plan(Console& console) {
   if (const std::optional<Failure> failure = diagnose(console, job, inference)) return console.report(*failure);
   const PlanReport report(job, inference, console.arguments.verbose);
   std::optional<Failure> verdict = check_sizes(console, job.model(), inference, report.plan());
-  if (!verdict) verdict = job.check_complete(inference);
+  if (!verdict) verdict = job.check_demands(inference);
   return console.report([&](Stream& stream) { report.print(stream); }, [&](Json& json) { report.write(json); },
                         verdict);
 }

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "pins.hpp"
 #include "shared_name.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
 namespace {
-
-// A requirement on residues is met again within this distance.
-constexpr int64_t longest_period = 256;
-constexpr int64_t longest_offset = 1024;
-constexpr size_t most_freed_symbols = 64;
 
 Sizes differences(const Sizes& variant, const Sizes& sizes) {
   Sizes changed;
@@ -20,41 +16,6 @@ Sizes differences(const Sizes& variant, const Sizes& sizes) {
     if (variant[i].size != sizes[i].size) changed.push_back(variant[i]);
   }
   return changed;
-}
-
-// Each at twice the size that the model states, which keeps it a multiple of all that it was.
-Sizes doubled_freed_symbols(const Job& job, const Inference& inference) {
-  Sizes sizes;
-  for (const Value input : job.inputs()) {
-    const std::span<const Expr> dims = inference.type_of(input).dims();
-    for (size_t axis = 0; axis < dims.size() && sizes.size() < most_freed_symbols; ++axis) {
-      const int64_t stated = input.declared_type().dim(axis).size.value_or(0);
-      if (stated == 0 || stated > INT32_MAX / 4 || dims[axis].constant()) continue;
-      const std::string_view name = dims[axis].text();
-      if (std::ranges::count(sizes, name, &SymbolSize::name) == 0) sizes.push_back({name, 2 * stated});
-    }
-  }
-  return sizes;
-}
-
-bool passes_nearby(Acceptance& acceptance, Sizes sizes) {
-  for (int64_t step = 0; step < longest_period; ++step) {
-    if (acceptance.evaluate(sizes).ok()) return true;
-    for (SymbolSize& symbol : sizes) ++symbol.size;
-  }
-  return false;
-}
-
-// Sizes that are only tied to each other, as in `total == past + 3`, can grow together.
-bool one_can_follow(Acceptance& acceptance, const Sizes& doubled) {
-  for (size_t i = 0; i < doubled.size() && doubled.size() > 1; ++i) {
-    Sizes sizes = doubled;
-    const int64_t least = std::max(doubled[i].size / 2 + 1, doubled[i].size - longest_offset);
-    for (sizes[i].size = least; sizes[i].size < doubled[i].size + longest_offset; ++sizes[i].size) {
-      if (acceptance.evaluate(sizes).ok()) return true;
-    }
-  }
-  return false;
 }
 
 // A diagnostic on a declaration has a node, unless it is about the metadata.
@@ -111,33 +72,12 @@ std::string SizeVerdict::nearest_text() const {
   return text;
 }
 
-void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& inference) {
-  Sizes sizes = doubled_freed_symbols(job, inference);
-  if (sizes.empty() || inference.requirements().empty()) return;
-  Acceptance acceptance(inference);
-  bool has_warned = false;
-  while (const Requirement* broken = acceptance.evaluate(sizes).broken_requirement()) {
-    const Sizes culprits = acceptance.culprits(sizes);
-    if (culprits.empty()) break;
-    std::string names;
-    for (const SymbolSize& culprit : culprits) {
-      names += concat({names.empty() ? "" : ", ", culprit.name});
-      std::erase_if(sizes, [&](const SymbolSize& symbol) { return symbol.name == culprit.name; });
-    }
-    if (passes_nearby(acceptance, culprits) || one_can_follow(acceptance, culprits)) continue;
-    console.warn(concat({describe(broken->nodes[0]), " pins ", names, ": it requires ", broken->text}),
-                 broken->nodes[0]);
-    has_warned = true;
-  }
-  if (has_warned) console.note("if a constant holds the old size, symshape fold --repair may rewrite it");
-}
-
 std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference,
                                 const SizeVerdict* known_verdict) {
   const Arguments& arguments = console.arguments;
   const std::optional<Failure> failure = job.print_diagnostics(inference);
   if (!failure) {
-    if (!arguments.input_shapes.empty()) warn_of_pinned_symbols(console, job, inference);
+    if (!arguments.input_shapes.empty()) warn_of_freed_but_pinned(console, job, inference);
   } else if (!arguments.sizes.empty()) {
     std::optional<SizeVerdict> own;
     const SizeVerdict& verdict = known_verdict ? *known_verdict : own.emplace(job, arguments.sizes);

@@ -24,9 +24,6 @@ struct SizeVerdict {
   std::string nearest_text() const;
 };
 
-/// Warns of each requirement that keeps a dim, which --input-shape made symbolic, from growing.
-void warn_of_pinned_symbols(Console& console, const Job& job, const Inference& inference);
-
 /// What a subcommand does first with an inference: prints the diagnostics, and what the options have to do with them.
 /// A failure if the shapes contradict each other.
 std::optional<Failure> diagnose(Console& console, const Job& job, const Inference& inference,

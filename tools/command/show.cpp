@@ -81,7 +81,7 @@ ExitStatus run_show(Console& console) {
   const Job job(console);
   const Inference inference = job.infer();
   std::optional<Failure> verdict = diagnose(console, job, inference);
-  if (!verdict) verdict = job.check_complete(inference);
+  if (!verdict) verdict = job.check_demands(inference);
   const std::vector<Value> values = select_values(console, job.model(), inference);
   return console.report(
       [&](Stream& stream) {

@@ -23,8 +23,11 @@ constexpr Subcommand all_subcommands[] = {
     {"check", "MODEL", 1, 1, "the sizes that the model accepts; with --set, whether it accepts these",
      "Lists what the inputs' sizes must meet, each with the node that demands it.\n"
      "With --set it exits 0 or 1. A refusal names the broken requirement and the nearest sizes that pass.\n"
-     "A size may be 0, and symbols may stay unset.\n",
+     "A size may be 0, and symbols may stay unset.\n"
+     "With --range it checks the least, the usual and the greatest sizes, says which part of the range runs, and\n"
+     "gives the nearest three that do, as flags for trtexec.\n",
      "  symshape check model.onnx --set height=720 --set width=1280\n"
+     "  symshape check model.onnx --range batch=1:8 --range seq=1:128:512\n"
      "  symshape check model.onnx --assume 'past >= 0'\n",
      run_check},
     {"explain", "MODEL VALUE", 2, 2, "where each of a value's dims comes from",
@@ -33,10 +36,17 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape explain model.onnx logits\n", run_explain},
     {"memory", "MODEL", 1, 1, "the bytes of each value, and the peak",
      "Gives the bytes of the weights, and those of each activation as a formula. Once --set has fixed the\n"
-     "sizes, it gives the most that is live at once when the nodes run in order, and the largest values there.\n",
+     "sizes, it gives the most that is live at once when the nodes run in order, and the largest values there.\n"
+     "With --range it gives a proven bound on that peak.\n",
      "  symshape memory model.onnx --set batch=8 --set seq=512\n"
      "  symshape memory model.onnx --json\n",
      run_memory},
+    {"cost", "MODEL", 1, 1, "multiply-adds and parameters, as formulas",
+     "Counts convolutions, matrix products, Einsum, attention and recurrent layers, the costliest first, and\n"
+     "says what it did not count. With --set the counts are numbers.\n",
+     "  symshape cost model.onnx --set batch=1 --set seq=512\n"
+     "  symshape cost model.onnx --json\n",
+     run_cost},
     {"fold", "MODEL [-o OUT]", 1, 1, "the model without its arithmetic on sizes",
      "Turns sizes into constants where it can, computes the others once, and removes decided branches and\n"
      "idle nodes. Prints the counts before and after, what is left and why, and what the result rests on.\n"
@@ -67,7 +77,7 @@ constexpr Subcommand all_subcommands[] = {
 constexpr std::string_view general_help =
     "\nMODEL is a binary ONNX model or one in a text format; - is standard input or output.\n"
     "Exit status: 0 success, even with unknowns; 1 the shapes contradict each other, the sizes are not\n"
-    "accepted, or --require-complete, --forbid or --repair is not met; 2 wrong usage, or a file that\n"
+    "accepted, or a --require option, --forbid or --repair is not met; 2 wrong usage, or a file that\n"
     "cannot be read or written.\n";
 
 void print_heading(Stream& stream, std::string_view text) {

@@ -135,6 +135,14 @@ void Summary::add_unknowns(const Inference& inference) {
   }
 }
 
+void Summary::add_caution(const Inference& inference) {
+  if (std::ranges::all_of(inference.unknowns(),
+                          [](const Unknown& unknown) { return unknown.reason == Reason::contents; }))
+    return;
+  add_unknowns(inference);
+  add({"caution", Style::warning}, "what the nodes require of unknown sizes is not checked");
+}
+
 void Summary::add_advice(std::string text) {
   if (!text.empty()) add(heading("advice"), std::move(text));
 }

@@ -26,6 +26,8 @@ class Summary {
   /// It leaves out those whose texts are `shown`.
   void add_assumptions(const Inference& inference, bool verbose, const std::set<std::string_view>& shown = {});
   void add_unknowns(const Inference& inference);
+  /// The unknowns, if a requirement may be missing past one of them.
+  void add_caution(const Inference& inference);
   /// It adds nothing if the text is empty.
   void add_advice(std::string text);
 

@@ -13,6 +13,13 @@ namespace detail {
 struct FootprintData;
 }
 
+/// The sizes that one of the inputs' symbols may have. Both ends are included.
+struct SymbolRange {
+  std::string_view name;
+  int64_t low = 0;
+  int64_t high = 0;
+};
+
 /// The bytes of a value when it is dense and packed. Elements of less than a byte are rounded up for each tensor.
 struct ByteCount {
   Expr formula;           ///< Over the inputs' symbols. Unknown for strings, and where not even a bound is known.
@@ -63,6 +70,9 @@ class SYMSHAPE_API Footprint {
   /// For a request of an Evaluator of the same Inference. `largest` gets the largest live values, as many as it and
   /// Peak::live_count allow. It fails as the request did, with Code::overflow, or for lack of memory.
   Result<Peak> peak(const Evaluation& request, std::span<LiveValue> largest = {}) const;
+  /// A proven bound on the peak of every accepted request in the ranges, which must cover the symbols as those of a
+  /// Plan do. Unlike the other calls, it uses the Inference as if printing a formula, so one thread at a time.
+  Result<Peak> peak_in_ranges(std::span<const SymbolRange> ranges, std::span<LiveValue> largest = {}) const;
 
  private:
   explicit Footprint(detail::FootprintData* data) : data_(data) {}

@@ -16,7 +16,7 @@ enum class Prefer : uint8_t { smaller, larger };
 
 /// Fills `nearest`, which is as long as `sizes` and may be the same array, with the same symbols at accepted sizes.
 /// Under `height % 8 == 0`, 100 becomes 96 or 104, and 3 becomes 8 either way. Sizes that are accepted stay as they
-/// are.
+/// are. It changes only sizes that a broken condition is about, and the batch last.
 ///
 /// The search is bounded and mends requirements and assumptions, but no size outside its symbol's range. If it finds
 /// nothing it fails as for_sizes() does, and `nearest` is of no use. Later releases may find other sizes.

@@ -22,13 +22,6 @@ namespace detail {
 struct PlanData;
 }  // namespace detail
 
-/// The sizes that one of the inputs' symbols may have. Both ends are included.
-struct SymbolRange {
-  std::string_view name;
-  int64_t low = 0;
-  int64_t high = 0;
-};
-
 /// Which values may have the same bytes while both are live.
 enum class Sharing : uint8_t {
   none,

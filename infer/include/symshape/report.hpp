@@ -46,6 +46,9 @@ struct Symbol {
   const Unknown* cause = nullptr;
   /// The node that gave an opaque symbol its value.
   Node node;
+  /// For a size of an input, what the conditions make of it: a constant if it can take only one size, a formula over
+  /// the others if it follows from them, and otherwise `expr`. Unknown for an opaque symbol.
+  Expr determined = {};
 };
 
 /// A condition on the inputs' sizes, without which the model fails.

@@ -450,6 +450,10 @@ typedef struct symshape_finding {
 SYMSHAPE_API symshape_status symshape_get_report(const symshape_inference* inference, symshape_report_info* info);
 SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* inference, size_t index,
                                                  symshape_symbol_info* info);
+/** What the conditions make of an input's symbol: a constant if it can take only one size, a formula over the others if
+ * it follows from them, and otherwise the symbol. Unknown for an opaque one. */
+SYMSHAPE_API symshape_status symshape_determined_size(const symshape_inference* inference, size_t index,
+                                                      symshape_expr* size);
 /** A condition on the inputs' sizes without which the model fails, as a Python expression. */
 SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* inference, size_t index,
                                                       symshape_finding* finding);
@@ -794,14 +798,50 @@ SYMSHAPE_API symshape_status symshape_folding_write(const symshape_folding* fold
 SYMSHAPE_API symshape_status symshape_folding_save(const symshape_folding* folding, const char* path,
                                                    symshape_error* error);
 
-/* ---- A place for each value in one arena ---- */
-
 /** The sizes that one of the inputs' symbols may have. Both ends are included. */
 typedef struct symshape_symbol_range {
   const char* name;
   int64_t low;
   int64_t high;
 } symshape_symbol_range;
+
+/** A proven bound on the peak of every accepted request in the ranges. It counts as a use of the inference. */
+SYMSHAPE_API symshape_status symshape_get_peak_in_ranges(const symshape_footprint* footprint,
+                                                         const symshape_symbol_range* ranges, size_t range_count,
+                                                         symshape_live_value* largest, size_t capacity,
+                                                         symshape_peak_info* info, symshape_error* error);
+
+/* ---- The arithmetic that a run takes ---- */
+
+/** It counts convolutions, matrix products, Einsum, attention and recurrent layers. Free it before its inference. */
+typedef struct symshape_cost symshape_cost;
+
+typedef struct symshape_cost_info {
+  size_t struct_size;
+  symshape_expr multiply_adds; /**< Of one run, over the inputs' symbols. Unknown if it is past the limits. */
+  bool is_bound;               /**< Contents decide a size, a branch or a number of trips, so this is the most. */
+  int64_t parameter_count;     /**< The weights' elements, but for those of int64, bool and string. */
+  size_t node_count;
+  size_t uncounted_count; /**< Nodes that may do much arithmetic, but are not in the total. */
+} symshape_cost_info;
+
+typedef struct symshape_node_cost {
+  size_t struct_size;
+  symshape_id node;
+  bool is_bound;
+  symshape_expr multiply_adds; /**< In a loop's body, of all trips. */
+} symshape_node_cost;
+
+SYMSHAPE_API symshape_status symshape_cost_create(const symshape_inference* inference, symshape_cost** cost,
+                                                  symshape_error* error);
+SYMSHAPE_API void symshape_cost_free(symshape_cost* cost);
+SYMSHAPE_API symshape_status symshape_get_cost(const symshape_cost* cost, symshape_cost_info* info);
+/** The costliest come first, at typical sizes. */
+SYMSHAPE_API symshape_status symshape_get_node_cost(const symshape_cost* cost, size_t index, symshape_node_cost* info);
+/** The node, and why it is not counted. */
+SYMSHAPE_API symshape_status symshape_get_uncounted(const symshape_cost* cost, size_t index, symshape_finding* finding);
+
+/* ---- A place for each value in one arena ---- */
 
 /** Live values share no bytes; or a view lies where its input does; or an elementwise node may also overwrite an
  * operand that nothing reads afterwards. */

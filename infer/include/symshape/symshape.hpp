@@ -7,6 +7,7 @@
 
 #include "symshape/attributes.hpp"
 #include "symshape/builder.hpp"
+#include "symshape/cost.hpp"
 #include "symshape/evaluator.hpp"
 #include "symshape/explain.hpp"
 #include "symshape/file.hpp"

@@ -1,6 +1,7 @@
 #include "symshape/footprint.hpp"
 
-#include "results/results.hpp"
+#include "analysis/weights.hpp"
+#include "plan/size_ranges.hpp"
 #include "symshape/detail/program.hpp"
 #include "timeline.hpp"
 #include "value_bytes.hpp"
@@ -53,87 +54,24 @@ class FootprintBuilder {
       if (!results_.type_of(id)) continue;
       const FootprintData::Entry* entry = data_.entries[id] = entry_for(id);
       if (data_.arena.failed()) break;
-      if (!is_weight(id)) {
+      if (!is_weight(results_, id)) {
         data_.activations.push_back(Value(&model_, id));
       } else {
         add_weight(entry->bytes.formula);
       }
     }
-    add_weights_of_functions();
+    for (const FunctionWeight& weight : weights_of_functions(results_, data_.arena))
+      add_weight(bits_of(weight.dtype) == 0 ? Expr() : ceil_div(weight.count * bits_of(weight.dtype), 8));
     return weights_fit_ ? Status() : too_many_bytes("the weights");
   }
 
  private:
-  bool is_weight(ValueId id) const {
-    const NodeId producer = model_.values[id].producer;
-    return producer == none ? results_.is_initialized(id) : holds_constant(model_.nodes[producer]);
-  }
-
-  bool holds_constant(const NodeRecord& node) const {
-    const OperatorRecord& op = model_.operators[node.op];
-    return traits_of(op.domain, op.name).has(OperatorTraits::holds_constant);
-  }
-
   void add_weight(Expr bytes) {
     Weights& weights = data_.weights;
     ++weights.count;
     weights.unsized_count += !bytes.known();
     if (!bytes.known()) return;
     weights_fit_ &= bytes.constant() && !add_overflows(weights.bytes, *bytes.constant(), weights.bytes);
-  }
-
-  void add_weight(DataType dtype, std::span<const int64_t> dims) {
-    Expr bits = bits_of(dtype) == 0 ? Expr() : results_.algebra.constant(bits_of(dtype));
-    for (const int64_t dim : dims) bits = dim < 0 ? Expr() : bits * dim;
-    add_weight(ceil_div(bits, 8));
-  }
-
-  void add_tensors(std::span<const AttributeId> attributes) {
-    for (const AttributeId id : attributes) {
-      const AttributeRecord& attribute = model_.attributes[id];
-      for (const auto tensors : {attribute.tensors(), attribute.sparse_tensors()}) {
-        for (const TensorRecord& tensor : tensors) add_weight(tensor.dtype, tensor.dims);
-      }
-    }
-  }
-
-  void add_constant(const NodeRecord& node) {
-    add_tensors(model_.attributes_of(node));
-    for (const AttributeId id : model_.attributes_of(node)) {
-      const AttributeRecord& attribute = model_.attributes[id];
-      const int64_t count[] = {static_cast<int64_t>(attribute.count)};
-      if (!attribute.integers().empty()) add_weight(DataType::int64, count);
-      if (!attribute.reals().empty()) add_weight(DataType::float32, count);
-      if (!attribute.strings().empty()) add_weight(DataType::string, count);
-    }
-  }
-
-  // A function's values have no types of their own, so its weights are read from the file: once, however often it is
-  // called. A tensor that a call passes as an attribute counts at that call.
-  void add_weights_of_functions() {
-    Vec<bool> is_called(data_.arena);
-    Vec<GraphId> graphs(data_.arena);
-    if (model_.functions.empty() || !is_called.resize(model_.functions.size())) return;
-    graphs.push_back(main_graph);
-    for (size_t next = 0; next < graphs.size(); ++next) {
-      const GraphRecord& graph = model_.graphs[graphs[next]];
-      for (const ValueId id : graph.function == none ? std::span<const ValueId>() : graph.initializers) {
-        add_weight(model_.values[id].initializer->dtype, model_.values[id].initializer->dims);
-      }
-      for (const NodeId id : graph.nodes) {
-        const NodeRecord& node = model_.nodes[id];
-        const FunctionId callee = results_.has_built_in_rule[node.op] ? none : model_.operators[node.op].function;
-        if (graph.function != none && holds_constant(node)) add_constant(node);
-        if (callee != none) add_tensors(model_.attributes_of(node));
-        if (callee != none && !std::exchange(is_called[callee], true)) {
-          add_tensors(model_.functions[callee].defaults);
-          graphs.push_back(model_.functions[callee].body);
-        }
-        model_.for_each_subgraph(node, [&](GraphId inner) {
-          if (results_.may_run(inner)) graphs.push_back(inner);
-        });
-      }
-    }
   }
 
   const FootprintData::Entry* entry_for(ValueId id) {
@@ -160,21 +98,47 @@ class PeakFinder {
   explicit PeakFinder(const FootprintData& data) : data_(data), arena_(data.arena.remaining()) {}
 
   Result<Peak> find(const Evaluation& request, std::span<LiveValue> largest) {
-    const size_t step_count = data_.timeline.steps.size();
-    if (!slots_.resize(data_.program.slot_count(), Program::no_value) || !made_.resize(step_count) ||
-        !freed_.resize(step_count)) {
-      return arena_.status();
-    }
+    if (!make_room()) return arena_.status();
     for (size_t id = 0; id < data_.results.input_symbol_count; ++id) {
       if (const Size size = request.symbol(id); size.kind == Size::Kind::exact) slots_[id] = size.value;
     }
     data_.program.run({slots_.data(), slots_.size()});
+    return conclude(largest);
+  }
+
+  // Each value counts with its own worst size, so the sum is a bound even where no request has all of those.
+  Result<Peak> find(std::span<const SymbolRange> ranges, std::span<LiveValue> largest) {
+    SizeRanges sizes(data_.results, arena_);
+    if (const Status status = sizes.assume(ranges); !status.ok()) return status;
+    if (!make_room()) return arena_.status();
+    for (const Value value : data_.activations) {
+      const FootprintData::Entry& entry = *data_.entries[value.index()];
+      if (!entry.bytes.formula.known() || slots_[entry.slot.slot] != Program::no_value) continue;
+      const Result<int64_t> most = sizes.most_bytes(entry.bytes.formula, value.index());
+      if (!most) return most.status();
+      if (*most == INT64_MAX) return too_many_bytes("the activations");
+      slots_[entry.slot.slot] = *most;
+    }
+    if (const Status status = data_.results.memory_status(arena_); !status.ok()) return status;
+    peak_.is_bound = true;
+    const Result<Peak> peak = conclude(largest);
+    for (LiveValue& live : largest) live.bytes.kind = live.value ? Size::Kind::at_most : live.bytes.kind;
+    return peak;
+  }
+
+ private:
+  bool make_room() {
+    const size_t step_count = data_.timeline.steps.size();
+    return slots_.resize(data_.program.slot_count(), Program::no_value) && made_.resize(step_count) &&
+           freed_.resize(step_count);
+  }
+
+  Result<Peak> conclude(std::span<LiveValue> largest) {
     if (!add_lifetimes() || !find_step()) return too_many_bytes("the activations");
     list_live_values(largest);
     return peak_;
   }
 
- private:
   const SizeSlot& slot_of(Value value) const { return data_.entries[value.index()]->slot; }
 
   bool add_lifetimes() {
@@ -264,6 +228,10 @@ ByteCount Footprint::bytes_of(Value value) const {
 Result<Peak> Footprint::peak(const Evaluation& request, std::span<LiveValue> largest) const {
   if (!request.ok()) return request.status();
   return detail::PeakFinder(*data_).find(request, largest);
+}
+
+Result<Peak> Footprint::peak_in_ranges(std::span<const SymbolRange> ranges, std::span<LiveValue> largest) const {
+  return detail::PeakFinder(*data_).find(ranges, largest);
 }
 
 }  // namespace symshape

@@ -2,6 +2,7 @@
 // is about linear in the model even if every condition needs mending.
 #include "symshape/nearest.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "evaluator_data.hpp"
@@ -15,6 +16,15 @@ constexpr size_t most_culprits = 16;
 SymbolId symbol_named(const EvaluatorData& data, std::string_view name) {
   const EvaluatorData::InputDim* named = data.find_name(name);
   return named ? named->symbol : none;
+}
+
+// The symbol that is named so, or else the first dim of the first input that has more.
+SymbolId batch_symbol(const EvaluatorData& data) {
+  for (SymbolId id = 0; id < data.ranges.size(); ++id) {
+    if (equals_in_any_case(slice(data.symbols[id].name, 0, 5), "batch")) return id;
+  }
+  const uint32_t rank = data.inputs.empty() ? none : data.row_of(data.inputs[0].index()).rank;
+  return rank != none && rank > 1 ? data.input_dims[0].symbol : none;
 }
 
 /// Changes the symbols' sizes in the slots of a request.
@@ -60,11 +70,18 @@ class SizeSearch {
     return holds(fault_) && keeps_earlier(changed) && (also_changed == none || keeps_earlier(also_changed));
   }
 
+  // A caller can seldom choose the batch, whereas it can pad or cut the other sizes.
   bool mend() {
+    const std::span<const SymbolId> symbols = data_.conditions[fault_].symbols;
+    const bool has_batch = std::ranges::binary_search(symbols, batch_);
+    return (has_batch && symbols.size() > 1 && mend_without(batch_)) || mend_without(none);
+  }
+
+  bool mend_without(SymbolId kept) {
     SymbolId room[most_culprits];
     size_t count = 0;
     for (const SymbolId symbol : data_.conditions[fault_].symbols) {
-      if (count < most_culprits && slots_[symbol] != Program::no_value) room[count++] = symbol;
+      if (count < most_culprits && symbol != kept && slots_[symbol] != Program::no_value) room[count++] = symbol;
     }
     const std::span<const SymbolId> culprits(room, count);
     if (scan_each(culprits, direction_) || scan_each(culprits, -direction_)) return true;
@@ -136,6 +153,7 @@ class SizeSearch {
   const EvaluatorData& data_;
   std::span<int64_t> slots_;
   int64_t direction_;
+  SymbolId batch_ = batch_symbol(data_);
   size_t fault_ = 0;  // the first condition that the sizes break
   size_t slot_count_ = data_.program.slot_count();
   int64_t steps_ = static_cast<int64_t>(work_of_a_scan / (slot_count_ + work_of_a_trial)) + shortest_scan;

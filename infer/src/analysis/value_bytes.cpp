@@ -14,9 +14,7 @@ ByteCount ValueBytes::of(ValueId id) {
 }
 
 ByteCount ValueBytes::times(ByteCount bytes, Expr size) const {
-  // Only the inputs' own types still have a symbol that the requirements pin, or determine from others.
-  const SymbolId symbol = results_.algebra.as_symbol(size).value_or(none);
-  if (symbol < results_.input_symbol_count) size = results_.input_sizes[symbol];
+  size = results_.settled(size);
   return {bytes.formula * results_.upper_bound(size), bytes.is_bound || !size.is_closed()};
 }
 

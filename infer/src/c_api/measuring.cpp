@@ -1,6 +1,6 @@
 // How much memory a model's tensors take.
 #include "c_api/evaluating.hpp"
-#include "symshape/footprint.hpp"
+#include "c_api/planning.hpp"
 
 /// The ids of its activations follow it.
 struct symshape_footprint {
@@ -10,6 +10,25 @@ struct symshape_footprint {
 };
 
 namespace symshape::detail::c_api {
+namespace {
+
+template <typename Find>
+symshape_status give_peak(const symshape_footprint& footprint, symshape_live_value* largest, size_t capacity,
+                          symshape_peak_info* info, symshape_error* error, Find find) {
+  Arena scratch(footprint.source.model.arena.remaining());
+  const size_t most_live = footprint.footprint.activations().size();
+  const std::span live = scratch.make_array<LiveValue>(capacity < most_live ? capacity : most_live);
+  if (scratch.failed()) return tell(scratch.status(), error);
+  const Result<Peak> peak = find(scratch, live);
+  if (!peak) return tell(peak.status(), error);
+  for (size_t i = 0; i < live.size() && i < peak->live_count; ++i) {
+    largest[i] = {live[i].value.index(), to_c(live[i].bytes)};
+  }
+  fill(info, {0, peak->bytes, peak->is_bound, peak->node.index(), peak->live_count, peak->unsized_count});
+  return tell_success(error);
+}
+
+}  // namespace
 
 extern "C" {
 
@@ -53,17 +72,21 @@ SYMSHAPE_API symshape_status symshape_get_peak(const symshape_footprint* footpri
   if (request->evaluator.source != &footprint->source) {
     return tell({Code::invalid_argument, {"the request and the footprint are of different inferences"}}, error);
   }
-  Arena scratch(footprint->source.model.arena.remaining());
-  const size_t most_live = footprint->footprint.activations().size();
-  const std::span live = scratch.make_array<LiveValue>(capacity < most_live ? capacity : most_live);
-  if (scratch.failed()) return tell(scratch.status(), error);
-  const Result<Peak> peak = footprint->footprint.peak(request->evaluation, live);
-  if (!peak) return tell(peak.status(), error);
-  for (size_t i = 0; i < live.size() && i < peak->live_count; ++i) {
-    largest[i] = {live[i].value.index(), to_c(live[i].bytes)};
-  }
-  fill(info, {0, peak->bytes, peak->is_bound, peak->node.index(), peak->live_count, peak->unsized_count});
-  return tell_success(error);
+  return give_peak(*footprint, largest, capacity, info, error, [&](Arena&, std::span<LiveValue> live) {
+    return footprint->footprint.peak(request->evaluation, live);
+  });
+}
+
+SYMSHAPE_API symshape_status symshape_get_peak_in_ranges(const symshape_footprint* footprint,
+                                                         const symshape_symbol_range* ranges, size_t range_count,
+                                                         symshape_live_value* largest, size_t capacity,
+                                                         symshape_peak_info* info, symshape_error* error) {
+  if (!footprint || (!largest && capacity != 0) || !info) return tell_null_argument(error);
+  if (info->struct_size < sizeof *info) return tell(wrong_struct_size(), error);
+  return give_peak(*footprint, largest, capacity, info, error, [&](Arena& scratch, std::span<LiveValue> live) {
+    const auto converted = convert_ranges(ranges, range_count, scratch);
+    return converted ? footprint->footprint.peak_in_ranges(*converted, live) : converted.status();
+  });
 }
 
 }  // extern "C"

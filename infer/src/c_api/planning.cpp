@@ -35,18 +35,24 @@ Result<Plan> plan_with(const symshape_inference& inference, const symshape_plan_
 
 }  // namespace
 
+Result<std::span<const SymbolRange>> convert_ranges(const symshape_symbol_range* given, size_t count, Arena& scratch) {
+  const std::span ranges = scratch.make_array<SymbolRange>(count);
+  if (scratch.failed()) return scratch.status();
+  for (size_t i = 0; i < count; ++i) {
+    if (!given || !given[i].name) return Status(Code::invalid_argument, {"a range has no name"});
+    ranges[i] = {given[i].name, given[i].low, given[i].high};
+  }
+  return std::span<const SymbolRange>(ranges);
+}
+
 Result<PlanOptions> convert_plan_options(const symshape_plan_options* given, Arena& scratch) {
   if (!given) return PlanOptions();
   if (const Status status = check_struct_size(given, sizeof *given); !status.ok()) return status;
   if (given->sharing < SYMSHAPE_SHARE_NONE || given->sharing > SYMSHAPE_SHARE_IN_PLACE)
     return Status(Code::invalid_argument, {"`sharing` is no SYMSHAPE_SHARE_ constant"});
-  Vec<SymbolRange> ranges(scratch);
-  for (size_t i = 0; i < given->range_count; ++i) {
-    if (!given->ranges || !given->ranges[i].name) return Status(Code::invalid_argument, {"a range has no name"});
-    ranges.push_back({given->ranges[i].name, given->ranges[i].low, given->ranges[i].high});
-  }
-  PlanOptions options{.ranges = scratch.copy(ranges.view()), .sharing = static_cast<Sharing>(given->sharing)};
-  if (scratch.failed()) return scratch.status();
+  const auto ranges = convert_ranges(given->ranges, given->range_count, scratch);
+  if (!ranges) return ranges.status();
+  PlanOptions options{.ranges = *ranges, .sharing = static_cast<Sharing>(given->sharing)};
   if (given->alignment != 0) options.alignment = given->alignment;
   return options;
 }

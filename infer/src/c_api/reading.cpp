@@ -90,6 +90,12 @@ SYMSHAPE_API symshape_status symshape_get_symbol(const symshape_inference* infer
                      symbol->cause ? c_string(symbol->cause->text) : nullptr});
 }
 
+SYMSHAPE_API symshape_status symshape_determined_size(const symshape_inference* inference, size_t index,
+                                                      symshape_expr* size) {
+  if (!inference || index >= inference->inference.symbols().size()) return bad_argument;
+  return give(size, to_c(inference->inference.symbols()[index].determined));
+}
+
 SYMSHAPE_API symshape_status symshape_get_requirement(const symshape_inference* inference, size_t index,
                                                       symshape_finding* finding) {
   const Requirement* found = report_item(inference, &Inference::requirements, index);

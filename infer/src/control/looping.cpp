@@ -72,7 +72,7 @@ class LoopRule {
     if (!op_.usable()) return;
 
     const Expr trips = fate == BodyFate::may_run ? count_trips() : op_.constant(0);
-    body_.runs_only_if(at_least(trips, 1));
+    body_.runs(trips);
     if (fate == BodyFate::may_run) recurrence_.conclude(trips);
     for (int64_t i = 0; i < op_.output_count() && op_.usable(); ++i) {
       if (i < initial_.size()) {
@@ -243,7 +243,7 @@ void scan_node(Context& op) {
     fate = settle(op, body, scope, may_run, must_run);
   }
   if (fate == BodyFate::fails) op.require({negation(has_rows), equal(trips, 0)}, "its body has an error");
-  fate == BodyFate::may_run ? body.runs_only_if(at_least(trips, 1)) : body.never_runs();
+  fate == BodyFate::may_run ? body.runs(is_batched ? trips * batch : trips) : body.never_runs();
   if (fate == BodyFate::may_run) recurrence.conclude(trips);
 
   const Dims front = is_batched ? op.dims({batch}) : op.dims();

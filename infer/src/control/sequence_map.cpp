@@ -55,7 +55,7 @@ bool map_any_member(Context& op, const Subgraph& body, Expr length) {
   const bool has_failed = scope.failed();
   if (has_failed || !may_run) scope.discard();
   if (has_failed && may_run) body.warn_of_failure(error);
-  has_failed || !may_run ? body.never_runs() : body.runs_only_if(at_least(length, 1));
+  has_failed || !may_run ? body.never_runs() : body.runs(length);
   return !has_failed;
 }
 

@@ -24,7 +24,8 @@ class Subgraph {
   InferredValues outputs() const;
 
   /// Records that the graph runs only where this holds.
-  void runs_only_if(Relation condition) const { Engine::of(op_).note_entry_condition(id_, condition); }
+  void runs_only_if(Relation condition) const { Engine::of(op_).note_entry_condition({id_, condition, {}}); }
+  void runs(Expr trips) const { Engine::of(op_).note_entry_condition({id_, at_least(trips, 1), trips}); }
   void never_runs() const { runs_only_if(unequal(op_.constant(0), 0)); }
 
   /// Gives up on the node, since the graph always runs and has an error.

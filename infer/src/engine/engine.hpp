@@ -64,7 +64,7 @@ class Engine {
   bool run_nested(GraphId graph);
 
   /// Records that a subgraph of the current node runs only where the relation holds.
-  void note_entry_condition(GraphId graph, Relation relation);
+  void note_entry_condition(const EntryCondition& condition);
 
   /// Tells the user that the results hold for runs which avoid a subgraph of this node, because of this error.
   void warn_of_failure(NodeId node, std::string_view attribute, std::string_view error);

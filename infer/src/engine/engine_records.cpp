@@ -103,9 +103,9 @@ void Engine::recall(std::span<const Condition> conditions) {
   }
 }
 
-void Engine::note_entry_condition(GraphId graph, Relation relation) {
+void Engine::note_entry_condition(const EntryCondition& condition) {
   // What a function's branches do differs from call to call.
-  if (graph != none && !call && relation.value.known()) ledger.add_entry_condition({graph, relation});
+  if (condition.graph != none && !call) ledger.add_entry_condition(condition);
 }
 
 void Engine::warn_of_failure(NodeId node, std::string_view attribute, std::string_view error) {

@@ -10,6 +10,7 @@
 #include "symshape/detail/algebra.hpp"
 #include "symshape/detail/records.hpp"
 #include "symshape/report.hpp"
+#include "values/entry_condition.hpp"
 
 namespace symshape::detail {
 
@@ -31,12 +32,6 @@ struct DiagnosticRecord {
   Diagnostic::Kind kind = Diagnostic::Kind::malformed;
   NodeId node = none;
   std::string_view text;
-};
-
-/// A subgraph runs only where this holds.
-struct EntryCondition {
-  GraphId graph = none;
-  Relation relation;
 };
 
 class Ledger {

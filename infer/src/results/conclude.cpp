@@ -76,9 +76,10 @@ void report_input_symbols(Engine& engine) {
     const SymbolRecord& record = algebra.symbol(id);
     const Expr symbol = algebra.symbol_expr(id);
     const Expr high = record.range.high == INT64_MAX ? Expr() : algebra.constant(record.range.high);
-    engine.results.input_sizes.push_back(engine.polished(symbol));
+    const Expr determined = record.range.low == record.range.high ? high : engine.polished(symbol);
+    engine.results.input_sizes.push_back(determined);
     if (engine.results.symbols.push_back(
-            {record.name, symbol, algebra.constant(record.range.low), high, nullptr, {}})) {
+            {record.name, symbol, algebra.constant(record.range.low), high, nullptr, {}, determined})) {
       engine.results.place_of_symbol.push_back(id);
     }
   }
@@ -102,8 +103,10 @@ void assume_defaults(Engine& engine) {
 
 void rule_out_graphs(Engine& engine) {
   if (!engine.results.is_ruled_out.resize(engine.model.graphs.size())) return;
-  for (const auto& [graph, condition] : engine.ledger.entry_conditions()) {
-    if (engine.algebra.proves(negation(condition))) engine.results.is_ruled_out[graph] = true;
+  for (EntryCondition entry : engine.ledger.entry_conditions()) {
+    if (engine.algebra.proves(negation(entry.relation))) engine.results.is_ruled_out[entry.graph] = true;
+    if (entry.trips) entry.trips = engine.polished(*entry.trips);
+    engine.results.entry_conditions.push_back(entry);
   }
 }
 

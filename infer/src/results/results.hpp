@@ -6,6 +6,7 @@
 #include "symshape/detail/encoder.hpp"
 #include "symshape/inference.hpp"
 #include "values/contents.hpp"
+#include "values/entry_condition.hpp"
 #include "values/name_table.hpp"
 
 namespace symshape::detail {
@@ -46,6 +47,11 @@ struct Results {
 
   /// Null for an opaque symbol that no type mentions.
   const Symbol* find_symbol(SymbolId id) const;
+  /// Only the inputs' own types still have a symbol that the requirements pin, or determine from others.
+  Expr settled(Expr dim) const {
+    const SymbolId symbol = algebra.as_symbol(dim).value_or(none);
+    return symbol < input_symbol_count ? input_sizes[symbol] : dim;
+  }
   /// A closed form that is no less than the size. Unknown if there is none.
   Expr upper_bound(Expr size) const;
 
@@ -60,10 +66,11 @@ struct Results {
   SymbolId input_symbol_count = 0;  // later symbols are opaque
   Vec<Expr> input_sizes{arena};     // by SymbolId: what the requirements make of each input's symbol
 
-  Vec<const InferredValue*> values{arena};  // by ValueId; null for a value that was not inferred
-  Vec<bool> is_fed{arena};                  // by ValueId, as far as needed: an input whose default does not count
-  Vec<bool> is_ruled_out{arena};            // by GraphId: its node never enters it
-  Vec<bool> has_built_in_rule{arena};       // by OperatorId
+  Vec<const InferredValue*> values{arena};      // by ValueId; null for a value that was not inferred
+  Vec<bool> is_fed{arena};                      // by ValueId, as far as needed: an input whose default does not count
+  Vec<bool> is_ruled_out{arena};                // by GraphId: its node never enters it
+  Vec<EntryCondition> entry_conditions{arena};  // a subgraph without one runs once, if at all
+  Vec<bool> has_built_in_rule{arena};           // by OperatorId
 
   Vec<Symbol> symbols{arena};
   Vec<uint32_t> place_of_symbol{arena};  // by SymbolId: an index into `symbols`

@@ -72,11 +72,11 @@ class CostCase(Case):
         graph = parse(parse(self.path.read_bytes())[7][0])
         shapes = {names(t, 8)[0]: dims_of(t) for t in map(parse, graph.get(5, []))} | shapes
         shapes |= {name: value["shapes"][run] for name, value in self.truth["values"].items() if "shapes" in value}
-        for node in self.nodes:
+        for index, node in enumerate(self.nodes):
             attributes = {names(a, 1)[0]: (a.get(3) or a.get(4) or [0])[0] for a in map(parse, node.get(5, []))}
             ins, outs = ([shapes.get(name.decode()) for name in node.get(field, [])] for field in (1, 2))
             if node.get(7, [b""])[0] in (b"", b"com.microsoft"):
-                yield names(node, 2)[0], count(names(node, 4)[0], ins, outs, attributes.get)
+                yield index, count(names(node, 4)[0], ins, outs, attributes.get)
 
     def check_cost(self):
         model = parse(self.path.read_bytes())
@@ -84,8 +84,8 @@ class CostCase(Case):
             return
         is_flat = not any(6 in parse(attribute) for node in self.nodes for attribute in node.get(5, []))
         report = self.ask("cost", *(f"--assume=`{name}` >= 0" for name in self.truth.get("may_be_zero", [])))
-        formulas = {entry["node"]["outputs"][0]: entry for entry in report["nodes"]}
-        left_out = {entry["node"]["outputs"][0] for entry in report["uncounted"]}
+        formulas = {entry["node"]["index"]: entry for entry in report["nodes"]}
+        left_out = {entry["node"]["index"] for entry in report["uncounted"]}
         for run, (sizes, shapes) in enumerate(self.runs()):
             recorded = {name: n for name, n in self.recorded_counts(run, shapes) if name not in left_out}
             pairs = [(name, formulas.get(name, {"multiply_adds": 0, "is_bound": False}), n) for name, n in recorded.items()]

@@ -65,6 +65,8 @@ size_t check_page(const std::string& page) {
 
 TEST_CASE("the documents' examples print what they show") {
   CHECK(check_page("docs/command.md") > 0);
+  CHECK(check_page("docs/cost.md") > 0);
+  CHECK(check_page("docs/ranges.md") > 0);
   CHECK(check_page("docs/folding.md") > 0);
   CHECK(check_page("docs/formulas.md") > 0);
   CHECK(check_page("docs/generating.md") > 0);

@@ -64,7 +64,7 @@ TEST_CASE("memory bounds the peak of a range, whose worst size lies inside it") 
   const Shell shell;
   shell.write_graph("rest", R"((bool[n] x) => (y) <int64[1] ten = {10}> {
       n = Shape(x)  rest = Mod(n, ten)  y = ConstantOfShape(rest) })");
-  check_has(shell.run("symshape memory rest --range n=1:21").out, "peak      at most 65 bytes");
+  check_has(shell.run("symshape memory rest --range n=1:21").out, "peak      at most 44 bytes");
   shell.check_failure("symshape memory examples/unet.onnxtxt --range batch=1:2", 2, "which has no range");
 }
 

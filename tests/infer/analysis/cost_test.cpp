@@ -1,6 +1,9 @@
 #include "symshape/cost.hpp"
 
+#include <vector>
+
 #include "infer/support.hpp"
+#include "symshape/evaluator.hpp"
 
 namespace symshape::test {
 namespace {

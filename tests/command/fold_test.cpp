@@ -33,7 +33,7 @@ TEST_CASE("fold fails as infer does") {
     CHECK(!shell.has("out"));
   }
   shell.write_graph("wrong", "(float[2] x, float[3] z) => (y) { y = Add(x, z) }");
-  shell.check_failure("symshape fold wrong --repair -o out", 1, "do not broadcast");
+  shell.check_failure("symshape fold wrong -o out", 1, "do not broadcast");
   CHECK(shell.run("symshape fold wrong --json").out.c_str() == Contains(R"("code": "contradiction")"));
   shell.write_graph("declared", "(float[n] x) => (float[3] y) { y = Relu(x) }");
   shell.check_failure("symshape fold declared", 0, "warning: 'y' is declared as float[3]");

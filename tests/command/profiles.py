@@ -45,14 +45,16 @@ def main():
                 counts["without inputs"] += 1
                 continue
             for corner in ("minimum", "usual", "maximum"):
+                sizes = ", ".join(f"{name}={size}" for name, size in report[corner]["nearest"].items())
+                is_warned = any(message["text"].startswith(f"at {sizes}: ") for message in report["diagnostics"])
                 items = (item.rsplit(":", 1) for item in report[corner]["trtexec"].split("=", 1)[1].split(","))
                 shapes = {name.strip("'"): [[int(size) for size in dims.split("x")]] for name, dims in items}
                 try:
                     session.run(None, next(folds["feeds"](model, {"bindings": [{}], "inputs": shapes})))
                     counts["ran as given" if report[corner]["accepted"] else "ran as mended"] += 1
                 except Exception as error:
-                    counts["failed"] += 1
-                    print(f"{case.name}: {report[corner]['trtexec']}: {error}")
+                    counts["failed as warned" if is_warned else "failed"] += 1
+                    print(f"{case.name}: {sizes}: {str(error)[-100:]}")
     print("profiles:", dict(counts))
     return int(counts["failed"] > 0 or not counts["ran as given"] or not counts["ran as mended"])
 

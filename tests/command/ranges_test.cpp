@@ -51,6 +51,16 @@ TEST_CASE("check judges a range by its three requests") {
   shell.check_failure("symshape check table --range sq=1:2", 2, "did you mean 'seq'");
 }
 
+TEST_CASE("check warns where only ONNX Runtime refuses a range's request") {
+  const Shell shell;
+  shell.write("grouped", R"(<ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]>
+      g (float[batch, seq, 24] q, float[batch, 1, past, 8] k, int32[batch] used) => (y) <int32 total = {9}> {
+        y, k2, v2 = com.microsoft.GroupQueryAttention<num_heads = 1, kv_num_heads = 1>(q, , , k, k, used, total) })");
+  const std::string check = "symshape check grouped --set past=7 --range seq=1:2 --range batch=";
+  shell.check_failure(check + "1:4", 0, "warning: at seq=2, batch=4: ");
+  CHECK(shell.run(check + "1:1").err == "");
+}
+
 TEST_CASE("the nearest sizes keep the batch if another size can mend them") {
   const Shell shell;
   for (const std::string dims : {"batch, seq", "seq, batch_size", "n, seq"}) {

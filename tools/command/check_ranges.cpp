@@ -48,6 +48,17 @@ class RangeCheck {
     return {};
   }
 
+  /// What only ONNX Runtime refuses is no requirement, and shows only with the sizes set.
+  void warn_of_runtime(Console& console) const {
+    for (const Corner* corner : corners_) {
+      if (!corner->nearest || (corner == &usual_ && most_.nearest && same_sizes(*usual_.nearest, *most_.nearest))) continue;
+      const Inference fixed = job_.infer(with_set(*corner->nearest));
+      const auto found = std::ranges::find(fixed.diagnostics(), Diagnostic::Kind::runtime, &Diagnostic::kind);
+      if (found != fixed.diagnostics().end())
+        console.warn(concat({"at ", text_of(*corner->nearest), ": ", found->text}), found->node);
+    }
+  }
+
   void print(Stream& stream) const {
     Summary summary(stream, true);
     for (const Corner* corner : corners_) {
@@ -218,6 +229,7 @@ class RangeCheck {
 ExitStatus run_check_ranges(Console& console) {
   const Job job(console);
   const RangeCheck check(job, console.arguments);
+  check.warn_of_runtime(console);
   std::optional<Failure> verdict = check.verdict();
   if (!verdict) verdict = diagnose(console, job, check.inference());
   if (!verdict) verdict = job.check_demands(check.inference());

@@ -22,9 +22,9 @@ std::string work_of(const std::string& inputs, const std::string& nodes, int ops
 
 TEST_CASE("the work of convolutions and products") {
   CHECK(work_of("float[n, 6, 9, 9] x, float[4, 3, 3, 3] w", "y = Conv<group = 2, strides = [2, 2]>(x, w)") == "1728*n");
-  CHECK(work_of("float[n, 6, h] x, float[6, 2, 4] w", "y = ConvTranspose<strides = [2]>(x, w)") == "48*h*n");
+  CHECK(work_of("float[n, 6, h] x, float[6, 2, 4] w", "y = ConvTranspose<strides = [2]>(x, w)") == "48*n*h");
   CHECK(work_of("uint8[n, 2, 5] x, uint8[3, 2, 5] w, float s, uint8 z", "y = QLinearConv(x, s, z, w, s, z, s, z)") == "30*n");
-  CHECK(work_of("float[b, 1, m, k] x, float[3, k, 5] w", "y = MatMul(x, w)") == "15*b*k*m");
+  CHECK(work_of("float[b, 1, m, k] x, float[3, k, 5] w", "y = MatMul(x, w)") == "15*b*m*k");
   CHECK(work_of("float[k] x, float[k] w", "y = MatMul(x, w)") == "k");
   CHECK(work_of("float[7, m] x, float[5, 7] w", "y = Gemm<transA = 1, transB = 1>(x, w)") == "35*m");
   CHECK(work_of("float[n] x", "y = Softmax(x)") == "0");
@@ -48,7 +48,7 @@ TEST_CASE("attention costs as much as its two products, and a recurrent layer as
   CHECK(work_of(heads + ", float[b, 2, 10, 8] pk, float[b, 2, 10, 6] pv", "y, a, c = Attention(q, k, v, , pk, pv)") ==
         "56*b*s*(s + 10)");
   CHECK(work_of("float[t, b, 5] x, float[2, 12, 5] w, float[2, 12, 3] r",
-                "y = LSTM<hidden_size = 3, direction = \"bidirectional\">(x, w, r)") == "192*b*t");
+                "y = LSTM<hidden_size = 3, direction = \"bidirectional\">(x, w, r)") == "192*t*b");
 }
 
 #ifndef SYMSHAPE_NO_MICROSOFT

@@ -142,6 +142,8 @@ void group_query_attention(Context& op) {
   const auto [batch, length, hidden] = op.input(0).dims<3>();
   const int64_t shared_heads = op.positive("kv_num_heads");
   const Expr total = op.input(6).scalar();
+  op.runtime_needs({at_most(batch, 1), at_most(length, 1), equal(length, total)},
+                   "a batch in which several tokens follow earlier ones");
   if (op.input(7)) op.require_at_most(total, op.input(7).dim(0), "total_sequence_length");
   Dims cache = op.dims({batch, shared_heads, 0, size});
   // A quantised cache may pack several elements into a byte.

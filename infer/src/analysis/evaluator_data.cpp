@@ -46,7 +46,7 @@ class EvaluatorCompiler {
   };
 
   // No message has room for more.
-  static std::string_view for_a_message(std::string_view name) { return name.substr(0, sizeof(Status)); }
+  static std::string_view for_a_message(std::string_view name) { return slice(name, 0, sizeof(Status)); }
 
   Number number_of(Expr formula) {
     const uint64_t hash = mix(0, formula.node());

@@ -1,17 +1,34 @@
 #include "wire/wire_reader.hpp"
 
+#if __has_include(<pb_decode.h>)
 #include <pb_decode.h>
+#else
+#include <nanopb/pb_decode.h>
+#endif
 
 #include <cstring>
 
 namespace symshape::detail::wire {
 namespace {
 
-pb_istream_t stream_over(std::string_view bytes) {
+#ifdef PB_API_VERSION_v1_0
+using PbStream = pb_decode_ctx_t;
+static_assert(sizeof(pb_size_t) >= sizeof(size_t), "Models are large: build nanopb without PB_NO_LARGEMSG.");
+
+PbStream stream_over(std::string_view bytes) {
+  PbStream stream;
+  pb_init_decode_ctx_for_buffer(&stream, reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size());
+  return stream;
+}
+#else
+using PbStream = pb_istream_t;
+
+PbStream stream_over(std::string_view bytes) {
   return pb_istream_from_buffer(reinterpret_cast<const pb_byte_t*>(bytes.data()), bytes.size());
 }
+#endif
 
-bool read_number(pb_istream_t& stream, Type type, uint64_t& number) {
+bool read_number(PbStream& stream, Type type, uint64_t& number) {
   if (type == Type::varint) return pb_decode_varint(&stream, &number);
   if (type == Type::fixed64) return pb_decode_fixed64(&stream, &number);
   uint32_t narrow = 0;
@@ -21,7 +38,7 @@ bool read_number(pb_istream_t& stream, Type type, uint64_t& number) {
 }
 
 // Whether it was for a lack of bytes that read_number() failed.
-bool overran(const pb_istream_t& stream, Type type) {
+bool overran(const PbStream& stream, Type type) {
   return type == Type::varint ? stream.bytes_left == 0 : type == Type::fixed32 || type == Type::fixed64;
 }
 
@@ -36,7 +53,7 @@ SYMSHAPE_NEVER_INLINE bool Reader::read_field() { return read_short_field() || r
 // With link-time optimisation, flattening turns nanopb's stream into registers.
 SYMSHAPE_INLINE_CALLEES SYMSHAPE_NEVER_INLINE bool Reader::read_any_field() {
   start_ = next_;
-  pb_istream_t stream = stream_over({next_, end_});
+  PbStream stream = stream_over({next_, end_});
   uint32_t key = 0;
   if (!pb_decode_varint32(&stream, &key)) return stop(stream.bytes_left == 0);
   if (key < varint(1)) return stop(false);
@@ -55,7 +72,7 @@ SYMSHAPE_INLINE_CALLEES SYMSHAPE_NEVER_INLINE bool Reader::read_any_field() {
 }
 
 SYMSHAPE_NEVER_INLINE bool Reader::read_scalar() {
-  pb_istream_t stream = stream_over({payload_, end_});
+  PbStream stream = stream_over({payload_, end_});
   const auto type = static_cast<Type>(key_ & 7);
   if (type == Type::group) return read_group();
   if (!read_number(stream, type, number_)) return stop(overran(stream, type));
@@ -65,7 +82,7 @@ SYMSHAPE_NEVER_INLINE bool Reader::read_scalar() {
 
 // A group has no length: it reaches to the end key with its own field number.
 SYMSHAPE_NEVER_INLINE bool Reader::read_group() {
-  pb_istream_t stream = stream_over({payload_, end_});
+  PbStream stream = stream_over({payload_, end_});
   uint32_t open_fields[deepest_groups];
   open_fields[0] = field();
   for (size_t depth = 1; depth > 0;) {
@@ -102,7 +119,7 @@ SYMSHAPE_NEVER_INLINE bool Reader::stop(bool overruns) {
 
 bool Numbers::next(uint64_t& number) {
   if (rest_.empty()) return false;
-  pb_istream_t stream = stream_over(rest_);
+  PbStream stream = stream_over(rest_);
   const bool is_whole = read_number(stream, element_, number);
   if (!is_whole) record_fault(fault_, rest_.data(), false);
   rest_.remove_prefix(rest_.size() - (is_whole ? stream.bytes_left : 0));

@@ -1,6 +1,6 @@
 project(
   'symshape', 'cpp',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=c++20', 'warning_level=3', 'buildtype=release', 'default_library=static'],
@@ -9,19 +9,19 @@ project(
 cpp = meson.get_compiler('cpp')
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
-if get_option('gmp') == 'mini'
-  gmp_dep = declare_dependency(
-    compile_args: '-DSYMSHAPE_MINI_GMP',
-    dependencies: subproject('mini-gmp').get_variable('mini_gmp_dep'),
-  )
+if get_option('gmp') == 'none'
+  gmp_dep = declare_dependency(compile_args: '-DSYMSHAPE_NO_GMP')
+elif get_option('gmp') == 'mini'
+  gmp_dep = subproject('mini-gmp').get_variable('mini_gmp_dep')
 else
-  gmp_dep = dependency('gmp', not_found_message: 'Install GMP (libgmp-dev), or configure with -Dgmp=mini.')
+  gmp_dep = dependency('gmp', not_found_message: 'Install GMP (libgmp-dev), or configure with -Dgmp=none.')
 endif
 
 nanopb_dep = dependency('', required: false)
 nanopb_is_fetched = import('fs').exists('subprojects/nanopb/pb_decode.c')
 if get_option('nanopb') == 'system' or (get_option('nanopb') == 'auto' and not nanopb_is_fetched)
-  nanopb_dep = cpp.find_library('protobuf-nanopb', has_headers: 'pb_decode.h', required: get_option('nanopb') == 'system')
+  nanopb_header = cpp.has_header('nanopb/pb_decode.h') ? 'nanopb/pb_decode.h' : 'pb_decode.h'
+  nanopb_dep = cpp.find_library('protobuf-nanopb', has_headers: nanopb_header, required: get_option('nanopb') == 'system')
 endif
 if not nanopb_dep.found()
   nanopb_dep = subproject('nanopb').get_variable('nanopb_dep')
@@ -62,6 +62,12 @@ subdir('lib')
 subdir('ir')
 subdir('infer')
 
+# Whatever compiler flags the library's dependencies carry would be written into symshape.pc.
+linked_deps = []
+foreach linked : [gmp_dep, nanopb_dep, math_dep]
+  linked_deps += linked.partial_dependency(links: true, link_args: true)
+endforeach
+
 symshape_library = library(
   'symshape',
   objects: [
@@ -69,10 +75,12 @@ symshape_library = library(
     ir_module.extract_all_objects(recursive: false),
     infer_module.extract_all_objects(recursive: false),
   ],
-  dependencies: [gmp_dep, nanopb_dep, math_dep],
+  dependencies: linked_deps,
+  include_directories: ['lib/include', 'ir/include', 'infer/include'],  # for symshape-uninstalled.pc
   link_args: cpp.get_supported_link_arguments('-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map'),
   link_depends: 'packaging/exports.map',
   version: meson.project_version(),
+  soversion: '0',
   # A parent's programs need a shared library when they run, but nothing of a static one.
   install: not meson.is_subproject() or get_option('default_library') != 'static',
 )
@@ -91,6 +99,11 @@ if not meson.is_subproject()
     subdir('tests/bench')
   endif
   build_harnesses = get_option('text_readers') and (get_option('tests') or get_option('fuzz_engine') != '')
+  # The tests and the fuzzers check the algebra against GMP, also where the library does without it.
+  reference_dep = gmp_dep
+  if get_option('gmp') == 'none' and (build_harnesses or get_option('tests'))
+    reference_dep = dependency('gmp', fallback: ['mini-gmp', 'mini_gmp_dep'])
+  endif
   if build_harnesses
     subdir('fuzz')
   endif

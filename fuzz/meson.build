@@ -2,7 +2,7 @@
 unsteered = get_option('fuzz_engine') == '' ? [] : cpp.get_supported_arguments('-fno-sanitize=fuzzer-no-link')
 harness_settings = {
   'include_directories': [infer_private_include, lib_private_include],
-  'dependencies': [infer_dep, gmp_dep],
+  'dependencies': [infer_dep, reference_dep],
   'override_options': unsteered == [] ? ['optimization=0', 'b_lto=false', 'unity=off'] : [],
 }
 
@@ -19,7 +19,7 @@ harnesses = static_library(
   link_with: algebra_trial,
   kwargs: harness_settings,
 )
-harnesses_dep = declare_dependency(include_directories: '.', link_with: harnesses, dependencies: [infer_dep, gmp_dep])
+harnesses_dep = declare_dependency(include_directories: '.', link_with: harnesses, dependencies: [infer_dep, reference_dep])
 
 mutator = static_library(
   'mutator', 'mutator.cpp', 'node_maker.cpp',

@@ -1,10 +1,18 @@
-lib_sources = files(
+support_sources = files(
+  'src/support/arena.cpp',
+  'src/support/status.cpp',
+  'src/support/strings.cpp',
+  'src/support/text.cpp',
+  'src/support/vec.cpp',
+)
+integer_sources = files('src/algebra/integer.cpp')
+
+lib_sources = support_sources + integer_sources + files(
   'src/algebra/algebra.cpp',
   'src/algebra/division.cpp',
   'src/algebra/expr.cpp',
   'src/algebra/extremum.cpp',
   'src/algebra/floor.cpp',
-  'src/algebra/integer.cpp',
   'src/algebra/intern.cpp',
   'src/algebra/operations.cpp',
   'src/algebra/polynomial.cpp',
@@ -27,11 +35,6 @@ lib_sources = files(
   'src/reasoning/solved_form.cpp',
   'src/reasoning/suppositions.cpp',
   'src/reasoning/symbol_lines.cpp',
-  'src/support/arena.cpp',
-  'src/support/status.cpp',
-  'src/support/strings.cpp',
-  'src/support/text.cpp',
-  'src/support/vec.cpp',
   'src/syntax/parse.cpp',
   'src/syntax/print.cpp',
   'src/syntax/print_clause.cpp',

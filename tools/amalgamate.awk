@@ -18,12 +18,8 @@ function resolve(name, path,    module, folders, count, i) {
 }
 
 # The macro that leaves this file out, as the Meson option for it does.
-function guard_of(path) {
-  if (path ~ /\/src\/(file\/|c_api\/(folding_)?files\.)/) return "SYMSHAPE_NO_FILES"
-  if (path ~ /\/src\/(text\/|c_api\/text\.)/) return "SYMSHAPE_NO_TEXT"
-  if (path ~ /\/rules\/microsoft/) return "SYMSHAPE_NO_MICROSOFT"
-  if (path ~ /\/rules\/others\/aten/) return "SYMSHAPE_NO_ATEN"
-  if (path ~ /\/rules\/others\/ml[._]/) return "SYMSHAPE_NO_ML"
+function guard_of(path,    macro) {
+  for (macro in optional) if (path ~ optional[macro]) return macro
   return ""
 }
 
@@ -31,7 +27,7 @@ function emit(path,    line, lines, count, parts, header, guard, i) {
   if (path in seen) return
   seen[path] = 1
   while ((getline line <path) > 0) {
-    if (line == "#pragma once" || (bundle && line ~ /^#include [<"](pb_decode|mini-gmp)\.h/)) continue
+    if (line == "#pragma once" || (bundle && line ~ /^#include [<"]((nanopb\/)?pb_decode|mini-gmp)\.h/)) continue
     header = line ~ /^#include "/ && split(line, parts, "\"") ? resolve(parts[2], path) : ""
     if (header != "") emit(header)
     else lines[++count] = line
@@ -46,6 +42,7 @@ function emit(path,    line, lines, count, parts, header, guard, i) {
 }
 
 BEGIN {
+  while ((getline <"packaging/optional-parts.txt") > 0) if (/^[a-z]/) optional[$2] = $3
   for (n = split(provided, names, " "); n > 0; n--) seen[names[n]] = 1
   for (n = 1; n < ARGC; n++) emit(ARGV[n])
 }

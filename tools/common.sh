@@ -124,6 +124,14 @@ fetch_subproject() {
     cp "subprojects/packagefiles/$1/meson.build" "$folder/"
 }
 
+# need_subproject nanopb|mini-gmp: gets its source from Debian or through its wrap, or ends the script.
+need_subproject() {
+  fetch_subproject "$1" || quietly meson subprojects download "$1" ||
+    die "Cannot get $1. Unpack its source in $(subproject_folder "$1"), and run this again."
+}
+
+project_version() { sed -n "s/^  version: '\(.*\)',$/\1/p" meson.build; }
+
 # configure FOLDER OPTION...: sets a build folder up, or changes the options of one that exists.
 configure() {
   local folder=$1

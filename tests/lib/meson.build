@@ -19,7 +19,22 @@ lib_test_sources = files(
 lib_tests = executable(
   'lib-tests', lib_test_sources,
   include_directories: lib_private_include,
-  dependencies: [test_dep, lib_dep, gmp_dep],
+  dependencies: [test_dep, lib_dep, reference_dep],
   kwargs: test_settings,
 )
 test('lib', lib_tests, kwargs: run_settings)
+
+# The arithmetic of -Dgmp=none, with each width of limb, whatever the library itself uses.
+foreach bits : ['32', '64']
+  test(
+    'integer-' + bits,
+    executable(
+      'integer-@0@-tests'.format(bits), 'algebra/integer_test.cpp', integer_sources, support_sources,
+      cpp_args: ['-DSYMSHAPE_NO_GMP', '-DSYMSHAPE_LIMB_TYPE=uint@0@_t'.format(bits)],
+      include_directories: lib_private_include,
+      dependencies: [test_dep, lib_dep.partial_dependency(includes: true, compile_args: true), reference_dep],
+      kwargs: test_settings,
+    ),
+    kwargs: run_settings,
+  )
+endforeach

@@ -1,39 +1,36 @@
 #include "algebra/integer.hpp"
 
-#ifdef SYMSHAPE_MINI_GMP
-#include "mini-gmp.h"
-#else
-#include <gmp.h>
-#endif
-
+#include "algebra/integer_limbs.hpp"
 #include "symshape/detail/hash_table.hpp"
 
 namespace symshape::detail::symbolic {
 
 /// Above INT64_MAX, and without leading zeros.
 struct Magnitude {
-  std::span<const mp_limb_t> limbs;
+  std::span<const limbs::Limb> limbs;
 };
 
 namespace {
 
-constexpr size_t limb_bits = 8 * sizeof(mp_limb_t);
-constexpr auto most_limbs = static_cast<mp_size_t>(Integer::most_bits / limb_bits);
-constexpr auto limbs_in_word = static_cast<mp_size_t>(64 / limb_bits);
+using limbs::Limb;
+using limbs::limb_bits;
+using limbs::most_limbs;
 
-// A magnitude on the stack, with room for a product. GMP's mpn functions allocate nothing at these sizes.
+constexpr size_t limbs_in_word = 64 / limb_bits;
+
+// A magnitude on the stack, with room for a product.
 struct Limbs {
-  mp_limb_t at[2 * most_limbs + 1] = {};
-  mp_size_t size = 0;
+  Limb at[2 * most_limbs + 1] = {};
+  size_t size = 0;
 
   Limbs() = default;
   explicit Limbs(Integer value) {
     if (value.magnitude()) {
-      for (const mp_limb_t limb : value.magnitude()->limbs) at[size++] = limb;
+      for (const Limb limb : value.magnitude()->limbs) at[size++] = limb;
       return;
     }
     const auto word = static_cast<uint64_t>(value.abs().clamped());
-    for (size_t shift = 0; shift < 64; shift += limb_bits) at[size++] = static_cast<mp_limb_t>(word >> shift);
+    for (size_t shift = 0; shift < 64; shift += limb_bits) at[size++] = static_cast<Limb>(word >> shift);
     trim();
   }
 
@@ -41,17 +38,17 @@ struct Limbs {
     while (size > 0 && at[size - 1] == 0) --size;
   }
 
-  uint64_t word(mp_size_t first_limb) const {
+  uint64_t word(size_t first_limb) const {
     uint64_t result = 0;
-    for (mp_size_t i = 0; i < limbs_in_word; ++i) {
-      result |= uint64_t{at[first_limb + i]} << (static_cast<size_t>(i) * limb_bits);
+    for (size_t i = 0; i < limbs_in_word; ++i) {
+      result |= uint64_t{at[first_limb + i]} << (i * limb_bits);
     }
     return result;
   }
 
   int compare(const Limbs& other) const {
     if (size != other.size) return size < other.size ? -1 : 1;
-    return size == 0 ? 0 : mpn_cmp(at, other.at, size);
+    return size == 0 ? 0 : limbs::compare(at, other.at, size);
   }
 
   Integer keep(Arena& arena, bool negative) {
@@ -61,8 +58,8 @@ struct Limbs {
       const auto value = static_cast<int64_t>(word(0));
       return negative ? -value : value;
     }
-    const auto limbs = arena.copy(std::span(at, static_cast<size_t>(size)));
-    const Magnitude* magnitude = limbs.empty() ? nullptr : arena.make<Magnitude>(limbs);
+    const auto kept = arena.copy(std::span(at, size));
+    const Magnitude* magnitude = kept.empty() ? nullptr : arena.make<Magnitude>(kept);
     return magnitude ? Integer(magnitude, negative) : Integer::invalid();
   }
 };
@@ -72,19 +69,7 @@ void divide_limbs(const Limbs& dividend, const Limbs& divisor, Limbs& whole, Lim
     rest = dividend;
     return;
   }
-#ifdef SYMSHAPE_MINI_GMP
-  // mini-gmp divides only through mpz, which allocates.
-  const mp_size_t width = divisor.size + 1;
-  for (size_t bit = static_cast<size_t>(dividend.size) * limb_bits; bit-- > 0;) {
-    mpn_lshift(rest.at, rest.at, width, 1);
-    rest.at[0] |= (dividend.at[bit / limb_bits] >> (bit % limb_bits)) & 1U;
-    if (mpn_cmp(rest.at, divisor.at, width) < 0) continue;
-    mpn_sub_n(rest.at, rest.at, divisor.at, width);
-    whole.at[bit / limb_bits] |= mp_limb_t{1} << (bit % limb_bits);
-  }
-#else
-  mpn_tdiv_qr(whole.at, rest.at, 0, dividend.at, dividend.size, divisor.at, divisor.size);
-#endif
+  limbs::divide(whole.at, rest.at, dividend.at, dividend.size, divisor.at, divisor.size);
   whole.size = dividend.size - divisor.size + 1;
   rest.size = divisor.size;
   rest.trim();
@@ -121,7 +106,7 @@ std::optional<int64_t> Integer::to_int64() const {
 uint64_t Integer::hash_large() const {
   const Limbs limbs(*this);
   auto result = static_cast<uint64_t>(value_);
-  for (mp_size_t i = 0; i < limbs.size; i += limbs_in_word) result = mix(result, limbs.word(i));
+  for (size_t i = 0; i < limbs.size; i += limbs_in_word) result = mix(result, limbs.word(i));
   return result;
 }
 
@@ -137,10 +122,10 @@ Integer plus_slowly(Arena& arena, Integer a, Integer b) {
   Limbs sum(a);
   const Limbs smaller(b);
   if (a.is_negative() == b.is_negative()) {
-    const mp_limb_t carry = mpn_add(sum.at, sum.at, sum.size, smaller.at, smaller.size);
+    const Limb carry = limbs::add(sum.at, sum.size, smaller.at, smaller.size);
     sum.at[sum.size++] = carry;
   } else {
-    mpn_sub(sum.at, sum.at, sum.size, smaller.at, smaller.size);
+    limbs::subtract(sum.at, sum.size, smaller.at, smaller.size);
   }
   return sum.keep(arena, a.is_negative());
 }
@@ -153,7 +138,7 @@ Integer times_slowly(Arena& arena, Integer a, Integer b) {
   const Limbs larger(a);
   const Limbs smaller(b);
   Limbs product;
-  mpn_mul(product.at, larger.at, larger.size, smaller.at, smaller.size);
+  limbs::multiply(product.at, larger.at, larger.size, smaller.at, smaller.size);
   product.size = larger.size + smaller.size;
   return product.keep(arena, a.is_negative() != b.is_negative());
 }

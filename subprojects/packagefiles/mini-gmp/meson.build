@@ -18,7 +18,7 @@ foreach line : import('fs').read('mini-gmp/mini-gmp.h').split('\n')
 endforeach
 
 mini_gmp_dep = declare_dependency(
-  compile_args: renames,
+  compile_args: ['-DSYMSHAPE_MINI_GMP', renames],
   include_directories: include_directories('mini-gmp', is_system: true),
   link_with: static_library(
     'mini-gmp', 'mini-gmp/mini-gmp.c',

@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include <random>
 #include <vector>
 
 #include "lib/reference.hpp"
@@ -36,6 +37,49 @@ std::vector<Both> edge_values(Arena& arena) {
     }
   }
   return values;
+}
+
+// Up to 32 pieces of 32 bits. Most are all zeros or all ones, or nearly, since carries and borrows run far only there.
+Both random_value(Arena& arena, std::mt19937& generator) {
+  constexpr int64_t base = int64_t{1} << 32;
+  constexpr int64_t corners[] = {0, 0, 1, base / 2 - 1, base / 2, base - 2, base - 1, base - 1};
+  Both value{0, 0};
+  const size_t most_pieces = size_t{2} << generator() % 5;
+  for (size_t pieces = 1 + generator() % most_pieces; pieces > 0; --pieces) {
+    const auto any = static_cast<int64_t>(generator());
+    const int64_t piece = generator() % 3 == 0 ? any : corners[any % 8];
+    value = {plus(arena, times(arena, value.ours, base), piece), value.theirs * base + piece};
+  }
+  return generator() % 2 == 0 ? value : Both{-value.ours, 0 - value.theirs};
+}
+
+TEST_CASE("Integer agrees with mpz on random numbers") {
+  std::mt19937 generator(17);
+  for (int trial = 0; trial < (SYMSHAPE_IS_SLOWED ? 200 : 3000); ++trial) {
+    Arena arena;
+    const auto expect = [&](Integer ours, const Big& theirs) {
+      REQUIRE(digits_of(arena, ours) == (theirs.bits() > Integer::most_bits ? "invalid" : theirs.text()));
+    };
+    const auto [a, x] = random_value(arena, generator);
+    const auto [b, y] = random_value(arena, generator);
+    INFO(x.text(), " and ", y.text());
+    REQUIRE((compare(a, b) <=> 0) == (x <=> y));
+    expect(plus(arena, a, b), x + y);
+    expect(plus(arena, a, -b), x - y);
+    expect(gcd(arena, a, b), gcd(x, y));
+    const Integer product = times(arena, a, b);
+    expect(product, x * y);
+    if (b.is(0)) continue;
+    expect(quotient(arena, a, b), x / y);
+    expect(modulo(arena, a, b), x % y);
+    // Next to a multiple, the last step of a division decides.
+    for (const int64_t offset : {-1, 0, 1}) {
+      const Integer near_multiple = plus(arena, product, offset);
+      if (!near_multiple.valid()) continue;
+      expect(quotient(arena, near_multiple, b), (x * y + offset) / y);
+      expect(modulo(arena, near_multiple, b), (x * y + offset) % y);
+    }
+  }
 }
 
 TEST_CASE("Integer agrees with mpz") {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the fuzz and sanitize steps share: one build under AddressSanitizer and UndefinedBehaviorSanitizer.
+# What the fuzz and sanitize steps and fuzz/oss-fuzz.sh share: seeds, and one build under AddressSanitizer and UndefinedBehaviorSanitizer.
 # shellcheck source=tools/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
@@ -24,14 +24,33 @@ configure_sanitized() {
     "-Dfuzz_engine=${LIB_FUZZING_ENGINE:--fsanitize=fuzzer}"
 }
 
-# prepare_corpus HARNESS: puts its seeds and its regression inputs into its working corpus.
-prepare_corpus() {
-  local corpus=$sanitized/corpus/$1
-  mkdir -p "$corpus"
-  [[ ! -d fuzz/regressions/$1 ]] || cp -r "fuzz/regressions/$1/." "$corpus"
-  case $1 in
-    decoder) $sanitized/fuzz/unpack-seeds binary "$corpus" <fuzz/seeds/models.txt ;;
-    rules | fold | plan) $sanitized/fuzz/unpack-seeds text "$corpus" <fuzz/seeds/models.txt ;;
-    text) cp fuzz/seeds/text/* "$corpus" ;;
+# write_seeds BUILD HARNESS FOLDER: puts the harness's seeds and regression inputs into the folder.
+write_seeds() {
+  mkdir -p "$3"
+  [[ ! -d fuzz/regressions/$2 ]] || cp -r "fuzz/regressions/$2/." "$3"
+  case $2 in
+    decoder) "$1/fuzz/unpack-seeds" binary "$3" <fuzz/seeds/models.txt ;;
+    text) cp fuzz/seeds/text/* "$3" ;;
+    # Its input is a list of choices, for which any bytes without a pattern will do.
+    algebra) gzip -n <fuzz/seeds/models.txt | split -b 512 - "$3/seed-" ;;
+    *) "$1/fuzz/unpack-seeds" text "$3" <fuzz/seeds/models.txt ;;
   esac
+}
+
+prepare_corpus() { write_seeds $sanitized "$1" "$sanitized/corpus/$1"; }
+
+# dictionary_of HARNESS: prints its path. Choices have no words, so the algebra has none.
+dictionary_of() {
+  case $1 in
+    algebra) ;;
+    decoder) echo fuzz/dictionaries/decoder.dict ;;
+    *) echo fuzz/dictionaries/text.dict ;;
+  esac
+}
+
+# length_options HARNESS: prints libFuzzer's options, one on each line.
+length_options() {
+  echo max_len=2048
+  # A graph, or the choices for a formula, cannot start at a few bytes.
+  [[ $1 == decoder || $1 == text ]] || echo len_control=0
 }

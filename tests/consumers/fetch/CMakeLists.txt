@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.20)
+project(app CXX)
+include(FetchContent)
+FetchContent_Declare(symshape GIT_REPOSITORY SYMSHAPE_GIT_URL GIT_TAG main)
+FetchContent_MakeAvailable(symshape)
+add_executable(app ../cmake/main.cpp)
+target_link_libraries(app PRIVATE symshape::symshape)

@@ -2,8 +2,8 @@
 """Makes each model static, repairs it, and runs the result at other sizes in ONNX Runtime.
 
 A model with a batch symbol is folded at batch 1, repaired, and compared with the original. With --fixed its other
-symbols are set too, and with --free-sizes those are freed instead of the batch. A model whose inputs all start with 1 is
-repaired as it is, and a batch is compared with its samples, run one by one.
+symbols are set too, and with --free-sizes those are freed instead of the batch. A model whose inputs all start with 1
+is repaired as it is, and a batch is compared with its samples, run one by one.
 
 Needs numpy, onnx, onnxruntime, and the script `folds` of the corpus, which invents the weights.
 Exit status: 1 if a repair exits 0 and is wrong, or if --least is missed.
@@ -65,7 +65,9 @@ class Trial:
     def __init__(self, args: argparse.Namespace, case: Path, scratch: Path) -> None:
         self.args, self.folds = args, args.folds
         self.truth = json.loads(case.with_suffix(".json").read_text())
-        self.source, self.static, self.repaired = (scratch / f"{name}.onnx" for name in ("source", "static", "repaired"))
+        self.source, self.static, self.repaired = (
+            scratch / f"{name}.onnx" for name in ("source", "static", "repaired")
+        )
         model = self.folds["with_weights"](case)
         onnx.save(model, self.source)
         self.inputs = list(inputs_of(model))
@@ -139,7 +141,9 @@ class Trial:
                     return "wrong", f"other results at {shapes}"
             except Exception as error:  # as above
                 words = [f"--input-shape={name}={dims}" for name, dims in shapes.items()]
-                check = subprocess.run([self.args.tool, "check", self.repaired, *words], capture_output=True, check=False)
+                check = subprocess.run(
+                    [self.args.tool, "check", self.repaired, *words], capture_output=True, check=False
+                )
                 if not self.args.free_sizes or check.returncode != 1:
                     return "wrong", str(error)
                 verdict = "restricted"

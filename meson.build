@@ -43,12 +43,14 @@ foreach option, macro : {
   endif
 endforeach
 
+choice_args = get_option('operators') == [] ? [] : ['-DSYMSHAPE_OPERATORS=' + ','.join(get_option('operators'))]
+
 # Unwind tables are a sixth of the library, which throws nothing. Without them a backtrace needs debug information.
 size_args = get_option('optimization') == 's' ? ['-fno-asynchronous-unwind-tables'] : []
 
 # Each module is compiled apart, with only the include paths that it may use: lib <- ir <- infer <- tools.
 module_settings = {
-  'cpp_args': feature_args + cpp.get_supported_arguments(
+  'cpp_args': feature_args + choice_args + cpp.get_supported_arguments(
     '-fno-exceptions', '-fno-rtti', '-ffunction-sections', '-fdata-sections', size_args,
   ),
   'gnu_symbol_visibility': 'inlineshidden',

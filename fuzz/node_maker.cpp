@@ -1,5 +1,6 @@
 #include "node_maker.hpp"
 
+#include "registry/family.hpp"
 #include "symshape/detail/data_type_names.hpp"
 #include "symshape/detail/text.hpp"
 
@@ -38,8 +39,8 @@ const std::vector<Operator>& all_operators() {
   static const std::vector<Operator> all = [] {
     std::vector<Operator> found;
     for (const detail::Family* family : detail::families()) {
-      for (const detail::Row& row : family->rows)
-        found.push_back({family->domain, detail::parse_signature(arena, row)});
+      for (size_t i = 0; i < family->size(); ++i)
+        found.push_back({family->domain, detail::parse_signature(arena, *arena.make<detail::Row>(family->row(i)))});
     }
     return found;
   }();

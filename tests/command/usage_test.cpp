@@ -22,6 +22,27 @@ TEST_CASE("every subcommand has help with examples") {
   shell.check_failure("symshape", 2, "usage:");
 }
 
+TEST_CASE("ops --used-by prints a choice that holds no text of a model") {
+  const Shell shell;
+  shell.write_graph("nested", R"((bool c, float[n] x) => (float[n] y) {
+      y = If(c) <then_branch = a () => (float[n] p) { p = vendor.F(x) }, else_branch = b () => (float[n] q) { q = Neg(x) }>
+      z = ATen <operator = "aten::embedding"> (x, x)
+      w = ATen <operator = "$(touch hit),Conv"> (x) }
+      <domain: "vendor", opset_import: ["" : 17]> F (a) => (b) { b = Relu(a) })");
+  shell.write_graph("custom", "(float[n] x) => (float[n] y) { y = vendor.Relu(x) }");
+  const Outcome both = shell.run("symshape ops --used-by nested custom");
+  CHECK(both.status == 0);
+  CHECK(both.out == "If,Neg,Relu,org.pytorch.aten::embedding\n");
+  CHECK(both.err == "warning: no rule for org.pytorch.aten::$(touch hit),Conv\nwarning: no rule for vendor::Relu\n");
+  CHECK(shell.run("symshape ops --used-by custom").out == "none\n");
+  const std::string json = shell.run("symshape ops custom --json --used-by").out;
+  CHECK(json.c_str() == Contains(R"("choice": "none")"));
+  CHECK(json.c_str() == Contains(R"({"domain": "vendor", "name": "Relu"})"));
+  shell.check_failure("symshape ops --used-by", 2, "MODEL is missing");
+  shell.check_failure("symshape ops --used-by custom absent", 2, "absent");
+  shell.check_failure("symshape infer custom --used-by", 2, "does not apply");
+}
+
 TEST_CASE("options have several spellings, and may stand anywhere") {
   const Shell shell;
   const std::string expected = shell.run("symshape infer" + unet + "--input-shape image=2,1,h,w --set h=16").out;

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <string>
 
+#include "registry/family.hpp"
 #include "registry/signature.hpp"
 
 namespace {
@@ -37,7 +38,8 @@ std::string attributes(const Signature& signature) {
 int main() {
   Arena arena;
   for (const Family* family : families()) {
-    for (const Row& row : family->rows) {
+    for (size_t i = 0; i < family->size(); ++i) {
+      const Row row = family->row(i);
       const Signature& signature = *parse_signature(arena, row);
       const std::string line = R"({"domain": )" + quoted(family->domain) + R"(, "op": )" + quoted(row.op) +
                                R"(, "first": )" + std::to_string(row.first_opset) + R"(, "last": )" +

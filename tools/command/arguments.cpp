@@ -120,6 +120,10 @@ class Parser {
     }
     const std::vector<const char*>& operands = arguments_.operands;
     const std::string usage = concat({"; usage: symshape ", subcommand.name, " ", subcommand.operands});
+    if (arguments_.used_by) {
+      if (operands.empty()) wrong_usage({"MODEL is missing; usage: symshape ops --used-by MODEL..."});
+      return;
+    }
     if (operands.size() < subcommand.least_operands) {
       wrong_usage({operands.empty() ? "MODEL" : "VALUE", " is missing", usage});
     }

@@ -41,6 +41,7 @@ struct Arguments {
   Memory memory;  // only its limit is used: see memory_budget.hpp
 
   bool require_complete = false;
+  bool used_by = false;  // the operands of `ops` are models
   bool json = false;
   bool verbose = false;
   bool quiet = false;

@@ -13,14 +13,6 @@
 namespace symshape::command {
 namespace {
 
-Model open(Console& console) {
-  const Arguments& arguments = console.arguments;
-  watch_model(console, arguments.operands[0]);
-  const OpenOptions options{
-      budgeted_memory(), arguments.load_limits, arguments.data_folders, {is_text_model, read_text_model}};
-  return take(open_model(arguments.operands[0], options));
-}
-
 Rules read_rules(const Arguments& arguments) {
   Rules rules(budgeted_memory());
   for (const char* path : arguments.rule_files) {
@@ -57,7 +49,18 @@ std::string suggestion_for(std::string_view name, const auto& candidates, auto n
 
 }  // namespace
 
-Job::Job(Console& console) : console_(console), rules_(read_rules(console.arguments)), model_(open(console)) {}
+Model open_operand(Console& console, const char* path) {
+  const Arguments& arguments = console.arguments;
+  watch_model(console, path);
+  const OpenOptions options{
+      budgeted_memory(), arguments.load_limits, arguments.data_folders, {is_text_model, read_text_model}};
+  return take(open_model(path, options));
+}
+
+Job::Job(Console& console)
+    : console_(console),
+      rules_(read_rules(console.arguments)),
+      model_(open_operand(console, console.arguments.operands[0])) {}
 
 Job::~Job() {
   for (Console::Message& message : console_.messages) message.node = {};

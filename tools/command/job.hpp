@@ -7,6 +7,9 @@
 
 namespace symshape::command {
 
+/// The model at this path, under the arguments' limits.
+Model open_operand(Console& console, const char* path);
+
 bool is_declared_dynamic(Value input);
 /// Whether callers supply this input: it has no default, a dim that they may choose, or its elements from
 /// --input-value.

@@ -179,6 +179,8 @@ constexpr Option all_options[] = {
     {"share", 0, "WHAT", "what may share room: none (default), views or in-place", set_sharing},
     {"prefix", 0, "NAME", "start the header's names with this (default model)",
      [](Arguments& arguments, const char* value) { arguments.prefix = value; }},
+    {"used-by", 0, "", "take models, and print the operators that a build needs for them",
+     turn_on<&Arguments::used_by>},
     {"limit", 0, "NAME=N", "change a limit, such as memory=8G or rank=128", set_limit},
     {"json", 0, "", "print the results as JSON", turn_on<&Arguments::json>},
     {"verbose", 'v', "", "print long lists whole; with infer, a line for each node", turn_on<&Arguments::verbose>},
@@ -193,13 +195,14 @@ std::span<const Option> options() { return all_options; }
 
 bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (option.name == "output") return subcommand.operands.find("-o OUT") != std::string_view::npos;
+  if (option.name == "used-by") return subcommand.name == "ops";
   if (option.name == "prefix") return subcommand.name == "generate";
   constexpr std::string_view of_fold[] = {"inline-functions", "repair", "forbid"};
   if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
   if (option.name == "range" && (subcommand.name == "check" || subcommand.name == "memory")) return true;
   constexpr std::string_view of_plans[] = {"range", "align", "share"};
   if (std::ranges::count(of_plans, option.name) > 0) return subcommand.name == "plan" || subcommand.name == "generate";
-  constexpr std::string_view without_model[] = {"json", "verbose", "quiet", "help", "version"};
+  constexpr std::string_view without_model[] = {"limit", "json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }
 

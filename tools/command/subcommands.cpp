@@ -68,9 +68,11 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape generate model.onnx --range batch=1:4 --range seq=1:256 --prefix speech -o speech.h\n",
      run_generate},
     {"ops", "[PATTERN]", 0, 1, "the operators that have a rule, and their opsets",
-     "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n",
+     "A PATTERN with * or ? must match a whole name or DOMAIN::NAME; any other may match a part.\n"
+     "With --used-by MODEL..., it prints the list that Meson's -Doperators and SYMSHAPE_OPERATORS take.\n",
      "  symshape ops Conv\n"
-     "  symshape ops 'com.microsoft::*' --json\n",
+     "  symshape ops 'com.microsoft::*' --json\n"
+     "  symshape ops --used-by encoder.onnx decoder.onnx\n",
      run_ops},
 };
 

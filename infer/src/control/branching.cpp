@@ -132,6 +132,6 @@ constexpr Row branching_rows[] = {
 
 }  // namespace
 
-constinit const Family branching_rules{onnx_domain, branching_rows};
+constinit const Family branching_rules = family_of<onnx_domain, branching_rows>();
 
 }  // namespace symshape::detail

@@ -43,6 +43,6 @@ constexpr Row preview_rows[] = {
 
 }  // namespace
 
-constinit const Family flex_attention_rules{"ai.onnx.preview", preview_rows};
+constinit const Family flex_attention_rules = family_of<preview_domain, preview_rows>();
 
 }  // namespace symshape::detail

@@ -273,6 +273,6 @@ constexpr Row looping_rows[] = {
 
 }  // namespace
 
-constinit const Family looping_rules{onnx_domain, looping_rows};
+constinit const Family looping_rules = family_of<onnx_domain, looping_rows>();
 
 }  // namespace symshape::detail

@@ -90,6 +90,6 @@ constexpr Row sequence_map_rows[] = {
 
 }  // namespace
 
-constinit const Family sequence_map_rules{onnx_domain, sequence_map_rows};
+constinit const Family sequence_map_rules = family_of<onnx_domain, sequence_map_rows>();
 
 }  // namespace symshape::detail

@@ -182,7 +182,7 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   Context op(*this, id, signature ? *signature : any_signature);
   if (signature) {
     if (op.usable()) signature->row->rule(op);
-  } else if (model.operators[node.op].function != none) {
+  } else if (model.operators[node.op].function != none && !may_hide_a_kernel(model.operators[node.op].domain)) {
     call_function(op);
   } else {
     use_declarations(op);

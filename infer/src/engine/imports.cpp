@@ -1,6 +1,7 @@
 #include "engine/imports.hpp"
 
 #include "engine/engine.hpp"
+#include "registry/family.hpp"
 
 namespace symshape::detail {
 namespace {

@@ -66,7 +66,7 @@ class CallInliner {
     // In the standard domain, runtimes prefer their own kernels.
     Registry registry(arena_, nullptr);
     for (const OperatorRecord& op : model_.operators) {
-      is_call_.push_back(op.function != none &&
+      is_call_.push_back(op.function != none && !may_hide_a_kernel(op.domain) &&
                          !(op.domain.empty() && registry.find(op.domain, op.name, opset_in_force(op))));
     }
     return !arena_.failed();

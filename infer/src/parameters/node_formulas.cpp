@@ -38,7 +38,7 @@ class ParameterDeriver {
     if (op == "Pad") return pad();
     if (op == "Split") return split();
     if (op == "Transpose") return transpose();
-    if (op.starts_with("Reduce")) return reduction(op == "ReduceSum" ? 13 : 18);
+    if (starts_with(op, "Reduce")) return reduction(op == "ReduceSum" ? 13 : 18);
     if (op == "Squeeze") return squeeze();
     if (op == "Unsqueeze") return give_axis_set(argument("axes", 1, 13), rank_of(output()));
     if (op == "MeanVarianceNormalization") return normalized_axes();

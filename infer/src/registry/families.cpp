@@ -1,6 +1,41 @@
 #include "registry/families.hpp"
 
+#include "registry/operator_names.hpp"
+
 namespace symshape::detail {
+namespace {
+
+consteval bool is_operator_name(std::string_view text) {
+  const ChosenName name(text);
+  for (const DomainNames& known : operator_names) {
+    for (std::string_view rest = known.domain == name.domain ? known.names : ""; !rest.empty();) {
+      if (take_listed_name(rest) == name.op) return true;
+    }
+  }
+  return false;
+}
+
+// As a template's argument, it shows in the compiler's message.
+struct MisspeltName {
+  char text[64] = {};
+};
+
+consteval MisspeltName first_misspelt_name(std::string_view choice) {
+  MisspeltName misspelt;
+  std::string_view name = take_listed_name(choice);
+  while (!name.empty() && (name == "none" || is_operator_name(name))) name = take_listed_name(choice);
+  for (size_t i = 0; i < name.size() && i + 1 < sizeof misspelt.text; ++i) misspelt.text[i] = name[i];
+  return misspelt;
+}
+
+template <MisspeltName name>
+struct CheckOfChoice {
+  static_assert(name.text[0] == 0, "SYMSHAPE_OPERATORS names an operator that has no rule; see `symshape ops`");
+};
+
+template struct CheckOfChoice<first_misspelt_name(given_choice)>;
+
+}  // namespace
 
 std::span<const Family* const> families() {
   // clang-format off

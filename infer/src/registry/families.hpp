@@ -1,7 +1,7 @@
 // The families of rules, each defined in the file of its name.
 #pragma once
 
-#include "registry/row.hpp"
+#include "registry/family.hpp"
 
 namespace symshape::detail {
 

@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "registry/row.hpp"
+#include "registry/family.hpp"
 
 namespace symshape {
 namespace {
@@ -15,7 +15,8 @@ std::optional<OperatorInfo> next_row(OperatorInfo after) {
   after.first_opset = after.last_opset;
   std::optional<OperatorInfo> next;
   for (const detail::Family* family : detail::families()) {
-    for (const detail::Row& row : family->rows) {
+    for (size_t i = 0; i < family->size(); ++i) {
+      const detail::Row row = family->row(i);
       const OperatorInfo candidate{family->domain, row.op, row.first_opset, row.last_opset,
                                    row.evidence == detail::Evidence::execution};
       if (order_of(after) < order_of(candidate) && (!next || order_of(candidate) < order_of(*next))) next = candidate;

@@ -27,22 +27,26 @@ const Row* Registry::custom_row(std::string_view domain, std::string_view op, in
 
 const Signature* Registry::find(std::string_view domain, std::string_view op, int64_t opset, bool with_built_in) {
   if (opset > latest) opset = latest;
-  if (const Row* row = custom_row(domain, op, opset)) return signature_of(*row);
+  if (const Row* row = custom_row(domain, op, opset)) return signature_of(row, *row);
   if (!with_built_in) return nullptr;
   for (const Family* family : families()) {
     if (!family->may_have(op) || !same_text(family->domain, domain)) continue;
-    for (const Row& row : family->rows) {
-      if (same_text(row.op, op) && row.first_opset <= opset && opset <= row.last_opset) return signature_of(row);
+    for (size_t i = 0; i < family->size(); ++i) {
+      if (!same_text(family->op(i), op)) continue;
+      const Row row = family->row(i);
+      if (row.first_opset <= opset && opset <= row.last_opset) return signature_of(&family->table->rows[i], row);
     }
   }
   return nullptr;
 }
 
-const Signature* Registry::signature_of(const Row& row) {
-  const uint64_t hash = mix(0, &row);
-  if (const auto* found = parsed_.find(hash, [&](const Signature* other) { return other->row == &row; })) return *found;
-  const Signature* signature = parse_signature(arena_, row);
-  if (signature) parsed_.insert(hash, signature);
+const Signature* Registry::signature_of(const void* place, const Row& row) {
+  const uint64_t hash = mix(0, place);
+  if (const Parsed* found = parsed_.find(hash, [&](const Parsed& other) { return other.place == place; }))
+    return found->signature;
+  const Row* kept = place == &row ? &row : arena_.make<Row>(row);
+  const Signature* signature = kept ? parse_signature(arena_, *kept) : nullptr;
+  if (signature) parsed_.insert(hash, {place, signature});
   return signature;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "registry/family.hpp"
 #include "registry/signature.hpp"
 #include "symshape/detail/hash_table.hpp"
 #include "symshape/options.hpp"
@@ -19,12 +20,18 @@ class Registry {
   }
 
  private:
+  struct Parsed {
+    const void* place;
+    const Signature* signature;
+  };
+
   const Row* custom_row(std::string_view domain, std::string_view op, int64_t opset) const;
-  const Signature* signature_of(const Row& row);
+  /// `place` tells rows apart, and `row` need not outlive the call unless it is `place`.
+  const Signature* signature_of(const void* place, const Row& row);
 
   Arena& arena_;
   const Rules* custom_;
-  HashTable<const Signature*> parsed_;
+  HashTable<Parsed> parsed_;
 };
 
 }  // namespace symshape::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace symshape::detail {
@@ -37,6 +36,7 @@ struct Row {
 
 inline constexpr std::string_view onnx_domain;
 inline constexpr std::string_view ml_domain = "ai.onnx.ml";
+inline constexpr std::string_view preview_domain = "ai.onnx.preview";
 inline constexpr std::string_view training_domain = "ai.onnx.preview.training";
 inline constexpr std::string_view microsoft_domain = "com.microsoft";
 inline constexpr std::string_view nchwc_domain = "com.microsoft.nchwc";
@@ -44,34 +44,5 @@ inline constexpr std::string_view nchwc_domain = "com.microsoft.nchwc";
 inline constexpr std::string_view nhwc_domain = "com.ms.internal.nhwc";
 /// Its rows are named after the `operator` attribute of ATen nodes.
 inline constexpr std::string_view aten_domain = "org.pytorch.aten";
-
-class Family {
- public:
-  constexpr Family(std::string_view of_domain, std::span<const Row> its_rows) : domain(of_domain), rows(its_rows) {
-    for (const Row& row : rows) marks_[mark_of(row.op) / 64] |= uint64_t{1} << mark_of(row.op) % 64;
-  }
-
-  /// False for most operators that it lacks, so that a search can pass over its rows.
-  constexpr bool may_have(std::string_view op) const { return (marks_[mark_of(op) / 64] >> mark_of(op) % 64 & 1) != 0; }
-
-  std::string_view domain;
-  std::span<const Row> rows;
-
- private:
-  static constexpr size_t mark_of(std::string_view op) {
-    return op.empty()
-               ? 0
-               : (op.size() * 83 + static_cast<uint8_t>(op.front()) * size_t{29} + static_cast<uint8_t>(op.back())) %
-                     256;
-  }
-
-  uint64_t marks_[4] = {};
-};
-
-/// The built-in rules.
-std::span<const Family* const> families();
-
-/// The newest opset of a domain that the rows were written for. 0 for a domain without rows.
-int64_t newest_opset(std::string_view domain);
 
 }  // namespace symshape::detail

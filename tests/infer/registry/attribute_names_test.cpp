@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "infer/registry/rule_sources.hpp"
+#include "registry/family.hpp"
 #include "registry/signature.hpp"
 
 using namespace symshape;
@@ -34,7 +35,9 @@ SourceTexts rule_source_texts() {
 std::vector<const detail::Family*> families_of(const std::vector<Definition>& table) {
   std::vector<const detail::Family*> found;
   for (const detail::Family* family : detail::families()) {
-    if (std::ranges::equal(table, family->rows, {}, &Definition::name, &detail::Row::op)) found.push_back(family);
+    bool is_same = table.size() == family->size();
+    for (size_t i = 0; is_same && i < table.size(); ++i) is_same = table[i].name == family->op(i);
+    if (is_same) found.push_back(family);
   }
   return found;
 }
@@ -48,7 +51,7 @@ class AttributeAudit {
       const std::vector<const detail::Family*> served = families_of(table);
       family_count += served.size();
       for (size_t i = 0; i < table.size(); ++i)
-        served.empty() ? pass_over(table[i]) : audit(table[i], served[0]->rows[i]);
+        served.empty() ? pass_over(table[i]) : audit(table[i], served[0]->row(i));
     }
     REQUIRE(family_count == detail::families().size());
     for (const auto& entry : sources_.definitions) audit(entry.second);

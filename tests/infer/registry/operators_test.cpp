@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include "infer/support.hpp"
+#include "registry/family.hpp"
 #include "registry/signature.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 template <typename Visit>
 void each_row(Visit visit) {
   for (const Family* family : families()) {
-    for (const Row& row : family->rows) visit(family->domain, row);
+    for (size_t i = 0; i < family->size(); ++i) visit(family->domain, family->row(i));
   }
 }
 
@@ -41,7 +42,53 @@ std::string operator_tables() {
   return text + " |\n";
 }
 
+[[maybe_unused]] std::string names_as_source() {
+  constexpr size_t width = 110;
+  std::string text;
+  size_t line_start = 0;
+  OperatorInfo last{"none", ""};
+  for (auto op = next_operator(); op; last = *op, op = next_operator(*op)) {
+    if (op->domain == last.domain && op->name == last.name) continue;
+    if (op->domain != last.domain) {
+      text += (text.empty() ? "    {\"" : "\"},\n    {\"") + std::string(op->domain) + "\",\n";
+    } else if (text.size() - line_start + op->name.size() > width) {
+      text += "\"\n";
+    }
+    if (text.back() == '\n') {
+      line_start = text.size();
+      text += "     \"";
+    }
+    text += std::string(op->name) + " ";
+  }
+  return text + "\"},\n};\n// clang-format on\n\n}  // namespace symshape::detail\n";
+}
+
+[[maybe_unused]] void check_generated(const char* path, std::string_view marker, std::string (*generate)()) {
+  std::ifstream file(path);
+  const std::string page(std::istreambuf_iterator<char>(file), {});
+  const size_t start = page.find(marker);
+  REQUIRE(start != std::string::npos);
+  const std::string expected = page.substr(0, start + marker.size()) + generate();
+  if (std::getenv("SYMSHAPE_UPDATE_DOCS")) {
+    CHECK((std::ofstream(path) << expected).good());
+  } else {
+    CHECK_MESSAGE((page == expected), std::string(path), " is out of date");
+  }
+}
+
 }  // namespace
+
+TEST_CASE("a choice names operators with their domains") {
+  CHECK(is_among("Conv,Relu", "", "Relu"));
+  CHECK(is_among(R"("\"Conv, ai.onnx::Relu\"")", "", "Relu"));
+  CHECK(!is_among("Conv,LeakyRelu", "", "Relu"));
+  CHECK(!is_among("Conv", "", "ConvTranspose"));
+  CHECK(!is_among("Attention", "com.microsoft", "Attention"));
+  CHECK(!is_among("com.microsoft::Attention", "", "Attention"));
+  CHECK(is_among("com.microsoft::Attention", "com.microsoft", "Attention"));
+  CHECK(!is_among("none", "", "Relu"));
+  CHECK(is_among(R"("")", "", "Relu"));
+}
 
 TEST_CASE("no two rows serve one operator at one opset") {
   each_row([](std::string_view domain, const Row& row) {
@@ -77,18 +124,8 @@ TEST_CASE("every row names real attribute kinds and element types") {
 }
 
 #if !defined(SYMSHAPE_NO_MICROSOFT) && !defined(SYMSHAPE_NO_ATEN) && !defined(SYMSHAPE_NO_ML)
-TEST_CASE("docs/operators.md lists the registry; SYMSHAPE_UPDATE_DOCS=1 rewrites it") {
-  constexpr const char* path = "docs/operators.md";
-  constexpr std::string_view marker = "<!-- The rest is generated from the registry. -->\n";
-  std::ifstream file(path);
-  const std::string page(std::istreambuf_iterator<char>(file), {});
-  const size_t start = page.find(marker);
-  REQUIRE(start != std::string::npos);
-  const std::string expected = page.substr(0, start + marker.size()) + operator_tables();
-  if (std::getenv("SYMSHAPE_UPDATE_DOCS")) {
-    CHECK((std::ofstream(path) << expected).good());
-  } else {
-    CHECK_MESSAGE((page == expected), "the table is out of date");
-  }
+TEST_CASE("docs/operators.md and operator_names.hpp list the registry; SYMSHAPE_UPDATE_DOCS=1 rewrites them") {
+  check_generated("docs/operators.md", "<!-- The rest is generated from the registry. -->\n", operator_tables);
+  check_generated("infer/src/registry/operator_names.hpp", "operator_names[] = {\n", names_as_source);
 }
 #endif

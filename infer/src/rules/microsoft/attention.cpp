@@ -377,6 +377,6 @@ constexpr Row microsoft_attention_rows[] = {
 
 }  // namespace
 
-constinit const Family microsoft_attention_rules{microsoft_domain, microsoft_attention_rows};
+constinit const Family microsoft_attention_rules = family_of<microsoft_domain, microsoft_attention_rows>();
 
 }  // namespace symshape::detail

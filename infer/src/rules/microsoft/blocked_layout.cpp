@@ -64,6 +64,6 @@ constexpr Row blocked_layout_rows[] = {
 
 }  // namespace
 
-constinit const Family blocked_layout_rules{nchwc_domain, blocked_layout_rows};
+constinit const Family blocked_layout_rules = family_of<nchwc_domain, blocked_layout_rows>();
 
 }  // namespace symshape::detail

@@ -107,6 +107,6 @@ constexpr Row channels_last_rows[] = {
 
 }  // namespace
 
-constinit const Family channels_last_rules{nhwc_domain, channels_last_rows};
+constinit const Family channels_last_rules = family_of<nhwc_domain, channels_last_rows>();
 
 }  // namespace symshape::detail

@@ -111,6 +111,6 @@ constexpr Row decoder_layer_rows[] = {
 
 }  // namespace
 
-constinit const Family decoder_layer_rules{microsoft_domain, decoder_layer_rows};
+constinit const Family decoder_layer_rules = family_of<microsoft_domain, decoder_layer_rows>();
 
 }  // namespace symshape::detail

@@ -97,6 +97,9 @@ void scatter_into_shape(Context& op) { op.output(0).set_shape(op.input(0).sizes(
 constexpr const char* row_tokenizer = "input_text -> int64 int64? int64?";
 constexpr const char* bert_tokenizer = "text -> int64 int64 int64 int64?";
 
+constexpr std::string_view contrib_domain = "ai.onnx.contrib";
+constexpr std::string_view extensions_domain = "com.microsoft.extensions";
+
 constexpr Row extension_rows[] = {
     {"GPT2Tokenizer", 1, latest, row_tokenizer, "padding_length=-1", tokenize_to_rows, Evidence::definition},
     {"CLIPTokenizer", 1, latest, row_tokenizer, "padding_length=-1", tokenize_to_rows, Evidence::definition},
@@ -152,7 +155,7 @@ constexpr Row extension_rows[] = {
 }  // namespace
 
 // The library registers its operators in two domains.
-constinit const Family extension_rules[2] = {{"ai.onnx.contrib", extension_rows},
-                                             {"com.microsoft.extensions", extension_rows}};
+constinit const Family extension_rules[2] = {family_of<contrib_domain, extension_rows>(),
+                                             family_of<extensions_domain, extension_rows>()};
 
 }  // namespace symshape::detail

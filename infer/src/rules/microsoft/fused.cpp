@@ -284,6 +284,6 @@ constexpr Row microsoft_fused_rows[] = {
 
 }  // namespace
 
-constinit const Family microsoft_fused_rules{microsoft_domain, microsoft_fused_rows};
+constinit const Family microsoft_fused_rules = family_of<microsoft_domain, microsoft_fused_rows>();
 
 }  // namespace symshape::detail

@@ -232,7 +232,7 @@ constexpr Row runtime_addition_rows[] = {
 
 }  // namespace
 
-constinit const Family microsoft_other_rules{microsoft_domain, microsoft_other_rows};
-constinit const Family runtime_addition_rules{onnx_domain, runtime_addition_rows};
+constinit const Family microsoft_other_rules = family_of<microsoft_domain, microsoft_other_rows>();
+constinit const Family runtime_addition_rules = family_of<onnx_domain, runtime_addition_rows>();
 
 }  // namespace symshape::detail

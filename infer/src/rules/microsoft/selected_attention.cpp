@@ -91,6 +91,6 @@ constexpr Row selected_attention_rows[] = {
 
 }  // namespace
 
-constinit const Family selected_attention_rules{microsoft_domain, selected_attention_rows};
+constinit const Family selected_attention_rules = family_of<microsoft_domain, selected_attention_rows>();
 
 }  // namespace symshape::detail

@@ -60,6 +60,10 @@ void quantize_along_axis(Context& op) {
   op.output(1).set_shape(scales);
 }
 
+constexpr std::string_view tensorrt_capital_domain = "TRT";
+constexpr std::string_view tensorrt_domain = "trt";
+constexpr std::string_view tensorrt_plugin_domain = "trt.plugins";
+
 constexpr Row deformable_attention_row = {
     "MultiScaleDeformableAttnTRT",
     1,
@@ -110,11 +114,11 @@ constexpr Row tensorrt_microsoft_rows[] = {deformable_attention_row};
 
 // TensorRT finds an operator by its name alone, so each exporter has chosen a domain.
 constinit const Family tensorrt_rules[5] = {
-    {onnx_domain, tensorrt_rows},
-    {"TRT", tensorrt_rows},
-    {"trt", tensorrt_rows},
-    {"trt.plugins", tensorrt_rows},
-    {microsoft_domain, tensorrt_microsoft_rows},
+    family_of<onnx_domain, tensorrt_rows>(),
+    family_of<tensorrt_capital_domain, tensorrt_rows>(),
+    family_of<tensorrt_domain, tensorrt_rows>(),
+    family_of<tensorrt_plugin_domain, tensorrt_rows>(),
+    family_of<microsoft_domain, tensorrt_microsoft_rows>(),
 };
 
 }  // namespace symshape::detail

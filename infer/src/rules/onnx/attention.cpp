@@ -169,6 +169,6 @@ void causal_conv_with_state(Context& op) {
   set_carried_state(op, state);
 }
 
-constinit const Family attention_rules{onnx_domain, attention_rows};
+constinit const Family attention_rules = family_of<onnx_domain, attention_rows>();
 
 }  // namespace symshape::detail

@@ -278,6 +278,6 @@ constexpr Row container_rows[] = {
 
 }  // namespace
 
-constinit const Family containers_rules{onnx_domain, container_rows};
+constinit const Family containers_rules = family_of<onnx_domain, container_rows>();
 
 }  // namespace symshape::detail

@@ -115,6 +115,6 @@ constexpr Row creation_rows[] = {
 
 }  // namespace
 
-constinit const Family creation_rules{onnx_domain, creation_rows};
+constinit const Family creation_rules = family_of<onnx_domain, creation_rows>();
 
 }  // namespace symshape::detail

@@ -349,6 +349,6 @@ constexpr Row elementwise_rows[] = {
 
 }  // namespace
 
-constinit const Family elementwise_rules{onnx_domain, elementwise_rows};
+constinit const Family elementwise_rules = family_of<onnx_domain, elementwise_rows>();
 
 }  // namespace symshape::detail

@@ -281,6 +281,6 @@ constexpr Row indexing_rows[] = {
 
 }  // namespace
 
-constinit const Family indexing_rules{onnx_domain, indexing_rows};
+constinit const Family indexing_rules = family_of<onnx_domain, indexing_rows>();
 
 }  // namespace symshape::detail

@@ -140,6 +140,6 @@ constexpr Row matrix_rows[] = {
 
 }  // namespace
 
-constinit const Family matrices_rules{onnx_domain, matrix_rows};
+constinit const Family matrices_rules = family_of<onnx_domain, matrix_rows>();
 
 }  // namespace symshape::detail

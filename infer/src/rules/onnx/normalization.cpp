@@ -149,6 +149,6 @@ constexpr Row normalization_rows[] = {
 
 }  // namespace
 
-constinit const Family normalization_rules{onnx_domain, normalization_rows};
+constinit const Family normalization_rules = family_of<onnx_domain, normalization_rows>();
 
 }  // namespace symshape::detail

@@ -158,6 +158,6 @@ constexpr Row reduction_rows[] = {
 
 }  // namespace
 
-constinit const Family reduction_rules{onnx_domain, reduction_rows};
+constinit const Family reduction_rules = family_of<onnx_domain, reduction_rows>();
 
 }  // namespace symshape::detail

@@ -290,6 +290,6 @@ constexpr Row reshaping_rows[] = {
 
 }  // namespace
 
-constinit const Family reshaping_rules{onnx_domain, reshaping_rows};
+constinit const Family reshaping_rules = family_of<onnx_domain, reshaping_rows>();
 
 }  // namespace symshape::detail

@@ -268,6 +268,6 @@ void grid_sample(Context& op) {
   op.output(0).set_shape(op.dims({op.merge(image[0], grid[0], "the batch sizes"), image[1]}) + grid.slice(1, -1));
 }
 
-constinit const Family resizing_rules{onnx_domain, resizing_rows};
+constinit const Family resizing_rules = family_of<onnx_domain, resizing_rows>();
 
 }  // namespace symshape::detail

@@ -114,6 +114,6 @@ constexpr Row selection_rows[] = {
 
 }  // namespace
 
-constinit const Family selection_rules{onnx_domain, selection_rows};
+constinit const Family selection_rules = family_of<onnx_domain, selection_rows>();
 
 }  // namespace symshape::detail

@@ -116,6 +116,6 @@ constexpr Row signal_rows[] = {
 
 }  // namespace
 
-constinit const Family signal_rules{onnx_domain, signal_rows};
+constinit const Family signal_rules = family_of<onnx_domain, signal_rows>();
 
 }  // namespace symshape::detail

@@ -259,6 +259,6 @@ constexpr Row slicing_rows[] = {
 
 }  // namespace
 
-constinit const Family slicing_rules{onnx_domain, slicing_rows};
+constinit const Family slicing_rules = family_of<onnx_domain, slicing_rows>();
 
 }  // namespace symshape::detail

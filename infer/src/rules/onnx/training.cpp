@@ -50,6 +50,6 @@ constexpr Row training_rows[] = {
 
 }  // namespace
 
-constinit const Family training_rules{training_domain, training_rows};
+constinit const Family training_rules = family_of<training_domain, training_rows>();
 
 }  // namespace symshape::detail

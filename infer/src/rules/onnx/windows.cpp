@@ -255,6 +255,6 @@ constexpr Row window_rows[] = {
 
 }  // namespace
 
-constinit const Family windows_rules{onnx_domain, window_rows};
+constinit const Family windows_rules = family_of<onnx_domain, window_rows>();
 
 }  // namespace symshape::detail

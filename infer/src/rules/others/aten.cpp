@@ -197,6 +197,6 @@ constexpr Row aten_rows[] = {
 
 }  // namespace
 
-constinit const Family aten_rules{aten_domain, aten_rows};
+constinit const Family aten_rules = family_of<aten_domain, aten_rows>();
 
 }  // namespace symshape::detail

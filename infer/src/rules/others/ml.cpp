@@ -244,6 +244,6 @@ constexpr Row ml_rows[] = {
 
 }  // namespace
 
-constinit const Family ml_rules{ml_domain, ml_rows};
+constinit const Family ml_rules = family_of<ml_domain, ml_rows>();
 
 }  // namespace symshape::detail

@@ -186,16 +186,17 @@ TEST_CASE("under any memory limit, folding gives the same model or out_of_memory
 }
 
 TEST_CASE("whichever allocation fails, a repair gives the same model or pins, or out_of_memory, and leaks nothing") {
-  constexpr std::string_view start = R"(<ir_version: 8, opset_import: ["": 17]>
-    g (float[1, 8, 6] x) => (y) <int64[3] heads = {8, 2, 3}, int64[3] back = {1, 8, 6}, int64[3] from = {0, 0, 0},
-        int64[3] to = {1, 8, 3}, float[1, 1, 3] token = {1, 2, 3}, int64[4] windows = {1, 2, 4, 3}, int64 first = {0}> {
-      h = Reshape(x, heads) w = Einsum<equation = "abc->acb">(h) r = Reshape(w, back) s = Slice(r, from, to) )";
-  const std::pair<std::string_view, std::string_view> ends_and_notes[] = {
-      {"y = Concat<axis = 1>(token, s) }", "is repeated"},
-      {"v = Reshape(s, windows) y = Gather(v, first) }", "another reading"}};
-  const InputShape shapes[] = {{"x", "n,seq,6"}};
-  for (const auto& [end, note] : ends_and_notes) {
-    const Result<Bytes> bytes = read_text_model(std::string(start).append(end));
+  // They are small, since the work grows with the square of the allocations.
+  constexpr struct {
+    std::string_view graph;
+    std::string_view dims;
+    std::string_view note;
+  } cases[] = {{"(float[1, 2] x) => (y) <float[1, 1] t = {1}> { y = Concat<axis = 1>(t, x) }", "n,2", "is repeated"},
+               {"(float[2, 3] x) => (y) <int64[1] s = {6}> { y = Reshape(x, s) }", "n,3", "becomes [3*n]"},
+               {"(float[1, 6] x) => (y) <int64[2] s = {2, 3}> { y = Reshape(x, s) }", "n,w", "another reading"}};
+  for (const auto& [graph, dims, note] : cases) {
+    const InputShape shapes[] = {{"x", dims}};
+    const Result<Bytes> bytes = read_text_model(R"(<ir_version: 8, opset_import: ["": 17]> g )" + std::string(graph));
     REQUIRE(bytes.ok());
     const auto repair = [&](FailingAllocator& allocator) {
       return folding_job(bytes->view(), allocator.memory(), {.repair = true}, {.input_shapes = shapes});
@@ -208,7 +209,7 @@ TEST_CASE("whichever allocation fails, a repair gives the same model or pins, or
     for (size_t call = 0; call < counting.calls; ++call) {
       FailingAllocator failing{call};
       const Result<std::string> result = repair(failing);
-      INFO("allocation ", call, " gave '", std::string(result.status().message()), "' for ", std::string(end));
+      INFO("allocation ", call, " gave '", std::string(result.status().message()), "' for ", std::string(graph));
       REQUIRE(failing.held == 0);
       REQUIRE((result ? *result == *expected : result.status().code() == Code::out_of_memory));
       failures += !result.ok();

@@ -5,6 +5,7 @@ infer_test_sources = files(
   'analysis/footprint_test.cpp',
   'analysis/nearest_test.cpp',
   'c_api/custom_test.cpp',
+  'c_api/deploying_test.cpp',
   'c_api/evaluating_test.cpp',
   'c_api/failures_test.cpp',
   'c_api/folding_test.cpp',

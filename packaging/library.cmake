@@ -43,6 +43,7 @@ symshape_read_setting(version meson.build "^  version: '(.*)',$")
 symshape_read_setting(soversion meson.build "^  soversion: '(.*)',$")
 set_target_properties(symshape PROPERTIES
   VERSION ${version} SOVERSION ${soversion} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON
+  DEFINE_SYMBOL SYMSHAPE_BUILDING_DLL
 )
 if(NOT MSVC)
   target_compile_options(symshape PRIVATE

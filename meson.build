@@ -100,6 +100,9 @@ if not meson.is_subproject()
     subdir('tools')
     subdir('tests/bench')
   endif
+  if get_option('python')
+    subdir('python')
+  endif
   build_harnesses = get_option('text_readers') and (get_option('tests') or get_option('fuzz_engine') != '')
   # The tests and the fuzzers check the algebra against GMP, also where the library does without it.
   reference_dep = gmp_dep

@@ -1,6 +1,7 @@
 // The life of a context: arity and element types before the rule; errors, causes and opaque symbols after it.
 #include "context/context.hpp"
 #include "engine/engine.hpp"
+#include "registry/machinery.hpp"
 #include "symshape/detail/data_type_names.hpp"
 
 namespace symshape::detail {
@@ -134,25 +135,25 @@ Text& Context::fail(Diagnostic::Kind kind) {
   return error_;
 }
 
-bool Context::check(bool holds, std::string_view expected) {
+bool Context::check(bool holds, Words expected) {
   if (!holds) fail() << expected;
   return holds;
 }
 
-void Context::blame(Reason reason, std::string_view text) {
+void Context::blame(Reason reason, Words text) {
   if (!usable() || !blamed_.text.empty()) return;
   blamed_ = {reason, node_id_, text};
   if (reason == Reason::undecided) engine_.note_undecided();
 }
 
-CauseId Context::add_cause(Reason reason, std::string_view text) { return engine_.add_cause(reason, node_id_, text); }
+CauseId Context::add_cause(Reason reason, Words text) { return engine_.add_cause(reason, node_id_, text); }
 void Context::note_undecided() { engine_.note_undecided(); }
 
 void Context::note_fork(Relation relation) {
-  if (usable()) engine_.forks.note(relation);
+  if (links_forks && usable()) engine_.forks.note(relation);
 }
 
-void Context::give_up(Reason reason, std::string_view text) {
+void Context::give_up(Reason reason, Words text) {
   blame(reason, text);
   give_up();
 }

@@ -173,32 +173,32 @@ class Context {
   Input input(int64_t index);
   Output output(int64_t index) { return {*this, index}; }
   /// An argument that moved from an attribute to an input: the attribute if the row lists it and the node has it.
-  Input argument(std::string_view name, int64_t input_index);
+  Input argument(Words name, int64_t input_index);
 
   // Attributes. Those that take no fallback use the row's default, and without one the attribute is required.
-  bool has(std::string_view name) const { return find_attribute(name) != nullptr; }
-  int64_t integer(std::string_view name);
-  int64_t integer(std::string_view name, int64_t fallback) { return has(name) ? integer(name) : fallback; }
-  bool flag(std::string_view name) { return (has(name) ? integer(name) : default_integer(name)) != 0; }
+  bool has(Words name) const { return find_attribute(name) != nullptr; }
+  int64_t integer(Words name);
+  int64_t integer(Words name, int64_t fallback) { return has(name) ? integer(name) : fallback; }
+  bool flag(Words name) { return (has(name) ? integer(name) : default_integer(name)) != 0; }
   /// A flag that ONNX Runtime compares with 1, so that 2 is false.
-  bool flag_of_one(std::string_view name) { return flag(name) && (by_specification() || integer(name) == 1); }
+  bool flag_of_one(Words name) { return flag(name) && (by_specification() || integer(name) == 1); }
   /// An integer of 1 or more.
-  int64_t positive(std::string_view name);
-  Integers integers(std::string_view name);
+  int64_t positive(Words name);
+  Integers integers(Words name);
   /// Integers of `least` or more.
-  Dims sizes(std::string_view name, int64_t least = 0);
+  Dims sizes(Words name, int64_t least = 0);
   /// The same, and there must be `count`. If the attribute is absent, each is `fallback`.
-  Dims sizes(std::string_view name, int64_t least, int64_t count, int64_t fallback);
-  float real(std::string_view name, float fallback);
-  std::string_view string(std::string_view name);
+  Dims sizes(Words name, int64_t least, int64_t count, int64_t fallback);
+  float real(Words name, float fallback);
+  std::string_view string(Words name);
   /// The place of a string among the allowed ones.
-  int64_t choice(std::string_view name, std::initializer_list<std::string_view> allowed);
+  int64_t choice(Words name, std::initializer_list<const char*> allowed);
   /// A required attribute of this kind. After an error it is an empty record.
-  const AttributeRecord& attribute(std::string_view name, AttributeKind kind);
+  const AttributeRecord& attribute(Words name, AttributeKind kind);
   /// Null if the node does not have it.
-  const AttributeRecord* find_attribute(std::string_view name) const;
+  const AttributeRecord* find_attribute(Words name) const;
   /// A number, a list of numbers or a tensor, as a constant input. Absent if the attribute is.
-  Input attribute_tensor(std::string_view name);
+  Input attribute_tensor(Words name);
 
   // Making values.
   Expr constant(int64_t value) { return algebra().constant(value); }
@@ -226,22 +226,22 @@ class Context {
   // Questions and requirements. `what` names the thing in the error: "the inner dims", "the number of channels".
   bool proves(Relation relation) { return algebra().proves(relation); }
   /// Requires that they are equal, and returns the better spelling.
-  Expr merge(Operand first, Operand second, std::string_view what);
+  Expr merge(Operand first, Operand second, Words what);
   /// The same for two shapes.
-  Dims merge(const Dims& a, const Dims& b, std::string_view what);
-  void require_at_least(Operand size, Operand least, std::string_view what);
-  void require_at_most(Operand size, Operand most, std::string_view what);
+  Dims merge(const Dims& a, const Dims& b, Words what);
+  void require_at_least(Operand size, Operand least, Words what);
+  void require_at_most(Operand size, Operand most, Words what);
   /// Requires one of the relations. `expected` is the error's whole text.
-  void require(Clause alternatives, std::string_view expected);
-  void require(std::initializer_list<Relation> alternatives, std::string_view expected) {
+  void require(Clause alternatives, Words expected);
+  void require(std::initializer_list<Relation> alternatives, Words expected) {
     require(Clause(alternatives), expected);
   }
   /// Requires a positive divisor and no remainder.
-  Expr divide_exactly(Operand size, Operand divisor, std::string_view what);
+  Expr divide_exactly(Operand size, Operand divisor, Words what);
   Expr broadcast(Expr a, Expr b);
   Dims broadcast(const Dims& a, const Dims& b);
   /// Requires that `dims` broadcasts to `target` without changing it.
-  void require_broadcasts_to(const Dims& dims, const Dims& target, std::string_view what);
+  void require_broadcasts_to(const Dims& dims, const Dims& target, Words what);
   /// Lists a claim about sizes that the result rests on. It does not become a fact.
   void assume(Assumption::Kind kind, Relation claim);
 
@@ -250,14 +250,14 @@ class Context {
   /// Whether the caller chose Semantics::specification. For shapes that differ, and for several checks at once.
   bool by_specification() const { return options().semantics == Semantics::specification; }
   /// require() and check(), for what only the specification demands.
-  void require_by_specification(std::initializer_list<Relation> alternatives, std::string_view expected) {
+  void require_by_specification(std::initializer_list<Relation> alternatives, Words expected) {
     if (by_specification()) require(alternatives, expected);
   }
-  void check_by_specification(bool holds, std::string_view expected) { check(holds || !by_specification(), expected); }
+  void check_by_specification(bool holds, Words expected) { check(holds || !by_specification(), expected); }
   /// For what only ONNX Runtime demands. It is never a fact, and gives a warning if the sizes are known to break it.
-  void runtime_needs(std::initializer_list<Relation> alternatives, std::string_view refusal);
+  void runtime_needs(std::initializer_list<Relation> alternatives, Words refusal);
   /// ONNX Runtime runs this node, but would not load a model that declares its operands' sizes. So none are written.
-  void forbid_annotation(std::string_view obstacle);
+  void forbid_annotation(Words obstacle);
 
   // Errors and causes.
   /// False after an error or after giving up.
@@ -265,14 +265,14 @@ class Context {
   /// Starts an error: `op.fail() << "perm has " << n << " axes"`. The node and its inputs' shapes are added.
   Text& fail(Diagnostic::Kind kind = Diagnostic::Kind::malformed);
   /// An error unless `holds`. It returns `holds`.
-  bool check(bool holds, std::string_view expected);
+  bool check(bool holds, Words expected);
   /// Says why something that the rule leaves unknown is so. The text must outlive the arena; the first reason counts.
-  void blame(Reason reason, std::string_view text);
+  void blame(Reason reason, Words text);
   /// blame(), and ignores what the rule does from here on.
-  void give_up(Reason reason, std::string_view text);
+  void give_up(Reason reason, Words text);
 
   /// A cause for one value that the rule makes. The text must outlive the arena.
-  CauseId add_cause(Reason reason, std::string_view text);
+  CauseId add_cause(Reason reason, Words text);
   /// Says that the rule might do better once later nodes have required more. blame() does so for Reason::undecided.
   void note_undecided();
   /// Says that an output's rank depends on this relation, of which a later node may rule out one side.
@@ -289,9 +289,9 @@ class Context {
   /// What the model declares for an output. Null if nothing, or if declarations do not count here.
   const TypeRecord* declared_output(int64_t index);
   /// A required graph attribute; `none` after an error or after giving up.
-  GraphId graph(std::string_view name);
+  GraphId graph(Words name);
   /// A subgraph's value or a container's member, to be read as an input is. Errors blame this attribute.
-  Input view(const InferredValue* value, std::string_view name = "body") { return {*this, value, -1, name}; }
+  Input view(const InferredValue* value, Words name = "body") { return {*this, value, -1, name}; }
   /// Says that the results depend on more than the operator, the attributes and the inputs.
   void make_unrepeatable() { is_repeatable_ = false; }
   bool is_repeatable() const { return is_repeatable_; }
@@ -306,10 +306,10 @@ class Context {
 
   void check_arity();
   DataType output_dtype(std::string_view choices);
-  const AttributeRecord* find_given(std::string_view name, bool& is_reference) const;
-  const AttributeRecord& checked(const AttributeRecord* found, std::string_view name, AttributeKind kind);
-  Dims sizes(const AttributeRecord* found, std::string_view name, int64_t least);
-  int64_t default_integer(std::string_view name) const;
+  const AttributeRecord* find_given(Words name, bool& is_reference) const;
+  const AttributeRecord& checked(const AttributeRecord* found, Words name, AttributeKind kind);
+  Dims sizes(const AttributeRecord* found, Words name, int64_t least);
+  int64_t default_integer(Words name) const;
   bool try_require(Clause alternatives);
   Expr broadcast_afresh(Expr a, Expr b);
   void require_valid_dim(Expr dim);

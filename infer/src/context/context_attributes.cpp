@@ -17,7 +17,7 @@ DataType element_type_of(AttributeKind kind) {
 
 }  // namespace
 
-const AttributeRecord* Context::find_given(std::string_view name, bool& is_reference) const {
+const AttributeRecord* Context::find_given(Words name, bool& is_reference) const {
   for (const AttributeId id : model().attributes_of(node_)) {
     if (!same_text(model().attributes[id].name, name)) continue;
     const AttributeId resolved = engine_.resolve(id);
@@ -28,16 +28,16 @@ const AttributeRecord* Context::find_given(std::string_view name, bool& is_refer
   return nullptr;
 }
 
-const AttributeRecord* Context::find_attribute(std::string_view name) const {
+const AttributeRecord* Context::find_attribute(Words name) const {
   bool is_reference = false;
   return find_given(name, is_reference);
 }
 
-const AttributeRecord& Context::attribute(std::string_view name, AttributeKind kind) {
+const AttributeRecord& Context::attribute(Words name, AttributeKind kind) {
   return checked(find_attribute(name), name, kind);
 }
 
-const AttributeRecord& Context::checked(const AttributeRecord* found, std::string_view name, AttributeKind kind) {
+const AttributeRecord& Context::checked(const AttributeRecord* found, Words name, AttributeKind kind) {
   if (!found) {
     fail() << "attribute '" << name << "' is required";
     return no_attribute;
@@ -50,12 +50,12 @@ const AttributeRecord& Context::checked(const AttributeRecord* found, std::strin
   return *found;
 }
 
-int64_t Context::default_integer(std::string_view name) const {
+int64_t Context::default_integer(Words name) const {
   const AttributeParameter* parameter = signature_.attribute(name);
   return parameter ? parameter->default_integer : 0;
 }
 
-int64_t Context::integer(std::string_view name) {
+int64_t Context::integer(Words name) {
   const AttributeRecord* found = find_attribute(name);
   if (!found) {
     const AttributeParameter* parameter = signature_.attribute(name);
@@ -65,19 +65,17 @@ int64_t Context::integer(std::string_view name) {
   return values.empty() ? 0 : values[0];
 }
 
-int64_t Context::positive(std::string_view name) {
+int64_t Context::positive(Words name) {
   const int64_t value = integer(name);
   if (value < 1) fail() << "attribute '" << name << "' is " << value << ", but must be positive";
   return value < 1 ? 1 : value;
 }
 
-Integers Context::integers(std::string_view name) {
-  return Integers(arena_, attribute(name, AttributeKind::integers).integers());
-}
+Integers Context::integers(Words name) { return Integers(arena_, attribute(name, AttributeKind::integers).integers()); }
 
-Dims Context::sizes(std::string_view name, int64_t least) { return sizes(find_attribute(name), name, least); }
+Dims Context::sizes(Words name, int64_t least) { return sizes(find_attribute(name), name, least); }
 
-Dims Context::sizes(const AttributeRecord* found, std::string_view name, int64_t least) {
+Dims Context::sizes(const AttributeRecord* found, Words name, int64_t least) {
   Dims result(arena_);
   for (const int64_t value : checked(found, name, AttributeKind::integers).integers()) {
     if (value < least) fail() << "attribute '" << name << "' holds " << value << ", but the least allowed is " << least;
@@ -86,7 +84,7 @@ Dims Context::sizes(const AttributeRecord* found, std::string_view name, int64_t
   return result;
 }
 
-Dims Context::sizes(std::string_view name, int64_t least, int64_t count, int64_t fallback) {
+Dims Context::sizes(Words name, int64_t least, int64_t count, int64_t fallback) {
   const AttributeRecord* found = find_attribute(name);
   if (!found) return repeat(fallback, count);
   Dims result = sizes(found, name, least);
@@ -96,13 +94,13 @@ Dims Context::sizes(std::string_view name, int64_t least, int64_t count, int64_t
   return repeat(fallback, count);
 }
 
-float Context::real(std::string_view name, float fallback) {
+float Context::real(Words name, float fallback) {
   if (!has(name)) return fallback;
   const std::span<const float> values = attribute(name, AttributeKind::real).reals();
   return values.empty() ? 0 : values[0];
 }
 
-std::string_view Context::string(std::string_view name) {
+std::string_view Context::string(Words name) {
   if (!has(name)) {
     const AttributeParameter* parameter = signature_.attribute(name);
     if (parameter && parameter->has_default) return parameter->default_string;
@@ -111,7 +109,7 @@ std::string_view Context::string(std::string_view name) {
   return values.empty() ? "" : values[0];
 }
 
-int64_t Context::choice(std::string_view name, std::initializer_list<std::string_view> allowed) {
+int64_t Context::choice(Words name, std::initializer_list<const char*> allowed) {
   const std::string_view value = string(name);
   int64_t place = 0;
   for (const std::string_view candidate : allowed) {
@@ -123,7 +121,7 @@ int64_t Context::choice(std::string_view name, std::initializer_list<std::string
   return 0;
 }
 
-GraphId Context::graph(std::string_view name) {
+GraphId Context::graph(Words name) {
   make_unrepeatable();
   const std::span<const GraphId> graphs = attribute(name, AttributeKind::graph).graphs();
   if (graphs.empty()) fail() << "attribute '" << name << "' holds no graph";
@@ -134,11 +132,11 @@ GraphId Context::graph(std::string_view name) {
   return usable() ? graphs[0] : none;
 }
 
-Input Context::argument(std::string_view name, int64_t input_index) {
+Input Context::argument(Words name, int64_t input_index) {
   return has(name) ? attribute_tensor(name) : input(input_index);
 }
 
-Input Context::attribute_tensor(std::string_view name) {
+Input Context::attribute_tensor(Words name) {
   Input result(*this, nullptr, -1, name);
   const AttributeRecord* found = find_attribute(name);
   if (!found) return result;

@@ -12,11 +12,11 @@ bool Context::try_require(Clause alternatives) {
   return !usable() || engine_.require(node_id_, alternatives);
 }
 
-void Context::require(Clause alternatives, std::string_view expected) {
+void Context::require(Clause alternatives, Words expected) {
   if (!try_require(alternatives)) fail(Diagnostic::Kind::sizes) << expected;
 }
 
-void Context::runtime_needs(std::initializer_list<Relation> alternatives, std::string_view refusal) {
+void Context::runtime_needs(std::initializer_list<Relation> alternatives, Words refusal) {
   if (by_specification() || !usable()) return;
   for (const Relation& relation : alternatives) {
     // Only sizes that are set can be refused, so no proof is tried.
@@ -29,7 +29,7 @@ void Context::runtime_needs(std::initializer_list<Relation> alternatives, std::s
                              text << "): ONNX Runtime refuses " << refusal);
 }
 
-void Context::forbid_annotation(std::string_view obstacle) {
+void Context::forbid_annotation(Words obstacle) {
   if (!usable() || engine_.results.obstacle_to_annotation) return;
   Text text(arena_);
   describe_operator(describe_node(text, model(), node_id_) << " (", model().operators[node_.op]);
@@ -39,7 +39,7 @@ void Context::forbid_annotation(std::string_view obstacle) {
                  Node(&model(), engine_.site_of(node_id_)), Diagnostic::Kind::runtime};
 }
 
-Expr Context::merge(Operand first, Operand second, std::string_view what) {
+Expr Context::merge(Operand first, Operand second, Words what) {
   const Expr a = algebra().expr(first);
   const Expr b = algebra().expr(second);
   if (a == b || !b.known()) return a;
@@ -55,14 +55,14 @@ Expr Context::merge(Operand first, Operand second, std::string_view what) {
   return b_is_better ? simple_b : simple_a;
 }
 
-Dims Context::merge(const Dims& a, const Dims& b, std::string_view what) {
+Dims Context::merge(const Dims& a, const Dims& b, Words what) {
   if (a.size() != b.size()) fail() << what << " must have one rank, but have " << a.size() << " and " << b.size();
   Dims result = a;
   for (int64_t i = 0; i < a.size(); ++i) result[i] = merge(a[i], b[i], what);
   return result;
 }
 
-void Context::require_at_least(Operand size, Operand least, std::string_view what) {
+void Context::require_at_least(Operand size, Operand least, Words what) {
   const Expr value = algebra().expr(size);
   if (least.is_integer() && algebra().rough_interval(value).low >= least.integer()) return;
   // Rules ask this of one size with -1, 0 and 1, and one proof settles all three.
@@ -73,7 +73,7 @@ void Context::require_at_least(Operand size, Operand least, std::string_view wha
                                   << engine_.polished(algebra().expr(least));
 }
 
-void Context::require_at_most(Operand size, Operand most, std::string_view what) {
+void Context::require_at_most(Operand size, Operand most, Words what) {
   const Expr value = algebra().expr(size);
   const Relation within = at_most(value, most);
   if (!try_require({&within, 1}))
@@ -87,7 +87,7 @@ void Context::require_valid_dim(Expr dim) {
   require_at_least(dim, 0, "an output dim");
 }
 
-Expr Context::divide_exactly(Operand size, Operand divisor, std::string_view what) {
+Expr Context::divide_exactly(Operand size, Operand divisor, Words what) {
   const Expr whole = algebra().expr(size);
   const Expr part = algebra().expr(divisor);
   if (part.is(1)) return whole;
@@ -146,7 +146,7 @@ Dims Context::broadcast(const Dims& a, const Dims& b) {
   return result;
 }
 
-void Context::require_broadcasts_to(const Dims& dims, const Dims& target, std::string_view what) {
+void Context::require_broadcasts_to(const Dims& dims, const Dims& target, Words what) {
   if (dims.size() > target.size()) {
     fail() << what << " has rank " << dims.size() << ", which does not broadcast to rank " << target.size();
   }

@@ -89,7 +89,7 @@ Expr apply(Algebra& algebra, Binary kind, Expr a, Expr b) {
     case Binary::divide: return algebra.truncating_div(a, b);
     case Binary::modulo: return mod(a, b);
     case Binary::remainder: return a - b * algebra.truncating_div(a, b);
-    case Binary::power: return raise(algebra, a, b);
+    case Binary::power: return links_powers ? raise(algebra, a, b) : Expr();
     case Binary::min: return min(a, b);
     case Binary::max: return max(a, b);
     case Binary::equal: return algebra.indicator(equal(a, b));
@@ -101,9 +101,9 @@ Expr apply(Algebra& algebra, Binary kind, Expr a, Expr b) {
     case Binary::logical_xor: return a + b - 2 * (a * b);
     case Binary::bit_and:
     case Binary::bit_or:
-    case Binary::bit_xor: return bitwise(algebra, kind, a, b);
+    case Binary::bit_xor: return links_bit_operations ? bitwise(algebra, kind, a, b) : Expr();
     case Binary::shift_left:
-    case Binary::shift_right: return shift(algebra, kind, a, b);
+    case Binary::shift_right: return links_bit_operations ? shift(algebra, kind, a, b) : Expr();
   }
   return {};
 }
@@ -116,6 +116,7 @@ Element apply(Context& op, Unary kind, Element a, DataType dtype) {
 }
 
 Element apply(Context& op, Binary kind, Element a, Element b, DataType dtype) {
+  if (kind == Binary::power && !links_powers) return {};
   if (kind == Binary::power && a.real) b = b.real ? b : cast(op, b, DataType::int64, dtype);
   if (kind == Binary::power && b.real && !a.real) {
     constexpr DataType wide = DataType::float64;

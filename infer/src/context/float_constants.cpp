@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "registry/machinery.hpp"
+
 namespace symshape::detail {
 namespace {
 
@@ -52,7 +54,7 @@ std::optional<double> fold_constant(Unary kind, double a, DataType dtype) {
     case Unary::floor: return std::floor(a);
     case Unary::ceil: return std::ceil(a);
     case Unary::round: return std::rint(a);
-    case Unary::sqrt: return round_to(dtype, std::sqrt(a));
+    case Unary::sqrt: return links_roots ? std::optional(round_to(dtype, std::sqrt(a))) : std::nullopt;
     case Unary::reciprocal: return fold_constants(Binary::divide, 1, a, dtype);
     default: return std::nullopt;
   }
@@ -66,7 +68,7 @@ std::optional<double> fold_constants(Binary kind, double a, double b, DataType d
     case Binary::subtract: return round_to(dtype, a - b);
     case Binary::multiply: return round_to(dtype, a * b);
     case Binary::divide: return b == 0 ? std::nullopt : std::optional(round_to(dtype, a / b));
-    case Binary::remainder: return std::fmod(a, b);
+    case Binary::remainder: return links_remainders ? std::optional(std::fmod(a, b)) : std::nullopt;
     case Binary::min: return a < b ? a : b;
     case Binary::max: return a > b ? a : b;
     case Binary::equal: return a == b;

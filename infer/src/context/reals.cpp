@@ -107,7 +107,7 @@ bool outgrows_at_everyday_size(Context& op, Expr numerator, int64_t bound) {
 // two below is exact. Any other is whole, or 1/denominator from a whole number, and the bound keeps its error below
 // that: for a power of two K >= roundings, ((1 + u)^K - 1)*(1/(K*u) - 1) < 1.
 Element finish_ratio(Context& op, Real result, DataType dtype, Clause first, Clause second = {}) {
-  if (!result.numerator.known() || !result.denominator.known()) return {};
+  if (!result.is_symbolic() || !result.denominator.known()) return {};
   const int precision = std::min(result.precision, precision_of(dtype));
   if (!result.is_exact()) result.precision = precision;
   const int64_t bound =
@@ -336,6 +336,7 @@ Element apply_to_reals(Context& op, Binary kind, const Real& a, const Real& b, D
   const bool are_constants = !a.is_symbolic() && !b.is_symbolic();
   const bool is_monotonic = kind != Binary::equal && kind != Binary::remainder && kind != Binary::power;
   if ((a.spread > 0 || b.spread > 0) && !(are_constants && is_monotonic)) return lost_to_rounding(op, a, b);
+  if (kind == Binary::power && !links_powers) return {};
   if (are_constants && kind == Binary::power) return constant_power(op, a, b, dtype);
   if (are_constants) {
     const std::optional<Real> result = fold_all_runs(

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "context/element_math.hpp"
+#include "registry/machinery.hpp"
 
 namespace symshape::detail {
 
@@ -27,7 +28,7 @@ struct Real {
   double spread = 0;
 
   bool is_exact() const { return roundings == 0; }
-  bool is_symbolic() const { return numerator.known(); }
+  bool is_symbolic() const { return links_ratios && numerator.known(); }
 };
 
 /// The value must be representable in the element's type.

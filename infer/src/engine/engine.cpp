@@ -7,6 +7,7 @@
 #include "engine/input_symbols.hpp"
 #include "engine/naming_faults.hpp"
 #include "engine/trust.hpp"
+#include "registry/machinery.hpp"
 
 namespace symshape::detail {
 namespace {
@@ -92,7 +93,7 @@ void Engine::run_graph(GraphId graph) {
   Fork* open = std::exchange(forks.pending_, nullptr);
   for (size_t i = 0; i < record.nodes.size() && !stopped(); ++i) {
     run_node(record.nodes[i]);
-    Fork* left = forks.pending_ && !stopped() ? forks.settle(record.nodes.subspan(i)) : nullptr;
+    Fork* left = links_forks && forks.pending_ && !stopped() ? forks.settle(record.nodes.subspan(i)) : nullptr;
     if (!open) open = left;
     if (filler) filler->fill_outputs(record.nodes[i]);
   }
@@ -194,7 +195,7 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] != none) values[outputs[i]] = inferred[i];
   }
-  if (forks.pending_) forks.adopt(start, inferred);
+  if (links_forks && forks.pending_) forks.adopt(start, inferred);
   if (weights > 0) {
     bool was_used = count_unread_weights(node) != weights;
     for (const InferredValue* output : inferred) was_used = was_used || output->contents;

@@ -29,10 +29,13 @@ class InputBinder {
   explicit InputBinder(Engine& engine) : engine_(engine), arena_(engine.arena), options_(engine.options) {}
 
   Status bind() {
-    for (const auto step :
-         {&InputBinder::collect_inputs, &InputBinder::collect_names, &InputBinder::collect_values,
-          &InputBinder::fix_sizes, &InputBinder::fit_values, &InputBinder::read_formulas, &InputBinder::make_symbols,
-          &InputBinder::assume_conditions, &InputBinder::assume_formulas, &InputBinder::set_types}) {
+    // A list without a name would share a section with other constants, and link the algebra into every program.
+    static constexpr Status (InputBinder::* steps[])() = {
+        &InputBinder::collect_inputs, &InputBinder::collect_names,     &InputBinder::collect_values,
+        &InputBinder::fix_sizes,      &InputBinder::fit_values,        &InputBinder::read_formulas,
+        &InputBinder::make_symbols,   &InputBinder::assume_conditions, &InputBinder::assume_formulas,
+        &InputBinder::set_types};
+    for (const auto step : steps) {
       const Status status = (this->*step)();
       if (arena_.failed()) return arena_.status();
       if (!status.ok()) return status;

@@ -1,6 +1,6 @@
 #include "registry/traits.hpp"
 
-#include "registry/row.hpp"
+#include "registry/machinery.hpp"
 #include "symshape/detail/strings.hpp"
 
 namespace symshape::detail {
@@ -134,10 +134,10 @@ constexpr Traits training_traits[] = {{"Gradient", Traits::random}};
 
 std::span<const OperatorTraits> traits_in(std::string_view domain) {
   if (domain == onnx_domain) return onnx_traits;
-  if (domain == microsoft_domain) return microsoft_traits;
-  if (domain == nchwc_domain) return nchwc_traits;
-  if (domain == nhwc_domain) return nhwc_traits;
-  if (domain == training_domain) return training_traits;
+  if (chooses_in(microsoft_domain) && domain == microsoft_domain) return microsoft_traits;
+  if (chooses_in(nchwc_domain) && domain == nchwc_domain) return nchwc_traits;
+  if (chooses_in(nhwc_domain) && domain == nhwc_domain) return nhwc_traits;
+  if (chooses_in(training_domain) && domain == training_domain) return training_traits;
   return {};
 }
 

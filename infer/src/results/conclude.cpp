@@ -1,5 +1,7 @@
 #include "results/conclude.hpp"
 
+#include "registry/machinery.hpp"
+
 namespace symshape::detail {
 namespace {
 
@@ -132,7 +134,7 @@ void conclude(Engine& engine) {
   if (engine.stopped()) return;
   assume_defaults(engine);
   rule_out_graphs(engine);
-  try_dead_graphs(engine);
+  if (links_dead_graphs) try_dead_graphs(engine);
   report_input_symbols(engine);
   if (!all_are_exact) report_unknowns(engine);
   // Sizes that the caller replaced make the declarations stale as a matter of course, which deserves no warning.

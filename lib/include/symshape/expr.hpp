@@ -102,12 +102,15 @@ class Operand {
 
   /// Internal, all three.
   bool is_integer() const { return is_integer_; }
-  int64_t integer() const { return value_; }
-  Expr expr() const { return expr_; }
+  int64_t integer() const { return is_integer_ ? value_ : 0; }
+  Expr expr() const { return is_integer_ ? Expr() : expr_; }
 
  private:
-  Expr expr_;
-  int64_t value_ = 0;
+  // Two words are passed in registers.
+  union {
+    Expr expr_;
+    int64_t value_;
+  };
   bool is_integer_ = false;
 };
 

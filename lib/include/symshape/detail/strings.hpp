@@ -5,8 +5,21 @@
 #include <cstring>
 #include <optional>
 #include <string_view>
+#include <type_traits>
+
+#include "symshape/detail/compiler.hpp"
 
 namespace symshape::detail {
+
+/// A string_view, for a parameter that mostly gets literals. Under -Os, g++ measures each literal at run time by a call
+/// to string_view's own constructor, which takes twice the code of passing its size.
+struct Words : std::string_view {
+  constexpr Words() = default;
+  SYMSHAPE_ALWAYS_INLINE Words(const char* text) : std::string_view(text, std::strlen(text)) {}
+  template <typename Other>
+    requires(std::is_class_v<Other> && std::is_convertible_v<const Other&, std::string_view>)
+  SYMSHAPE_ALWAYS_INLINE constexpr Words(const Other& text) : std::string_view(text) {}
+};
 
 constexpr bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -21,7 +34,8 @@ constexpr std::string_view slice(std::string_view text, size_t start, size_t cou
 
 /// Like `a == b`, which g++ makes a call of its own even for different sizes. Names mostly differ at their ends.
 inline bool same_text(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a.empty() || (a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0));
+  return a.size() == b.size() &&
+         (a.empty() || (a.back() == b.back() && std::memcmp(a.data(), b.data(), a.size()) == 0));
 }
 
 /// Unless it is optimised, string_view's own refers to exception code, through substr.

@@ -1,0 +1,12 @@
+/* Firmware that prints why the first unknown of its model is so. */
+#include <stdio.h>
+
+#include "pool.h"
+
+int main(void) {
+  symshape_model* model;
+  symshape_inference* inference;
+  symshape_finding unknown = {.struct_size = sizeof unknown};
+  return load_into_pool(&model) || symshape_infer(model, NULL, &inference, NULL) ||
+         symshape_get_unknown(inference, 0, &unknown) || puts(unknown.text) < 0;
+}

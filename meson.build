@@ -48,9 +48,12 @@ choice_args = get_option('operators') == [] ? [] : ['-DSYMSHAPE_OPERATORS=' + ',
 # Unwind tables are a sixth of the library, which throws nothing. Without them a backtrace needs debug information.
 size_args = get_option('optimization') == 's' ? ['-fno-asynchronous-unwind-tables'] : []
 
+is_windows = host_machine.system() == 'windows'
+dll_args = is_windows and get_option('default_library') != 'static' ? ['-DSYMSHAPE_BUILDING_DLL'] : []
+
 # Each module is compiled apart, with only the include paths that it may use: lib <- ir <- infer <- tools.
 module_settings = {
-  'cpp_args': feature_args + choice_args + cpp.get_supported_arguments(
+  'cpp_args': feature_args + choice_args + dll_args + cpp.get_supported_arguments(
     '-fno-exceptions', '-fno-rtti', '-ffunction-sections', '-fdata-sections', size_args,
   ),
   'gnu_symbol_visibility': 'inlineshidden',
@@ -98,7 +101,9 @@ if not meson.is_subproject()
   build_tools = get_option('tools') and get_option('file_access') and get_option('text_readers')
   if build_tools
     subdir('tools')
-    subdir('tests/bench')
+    if not is_windows
+      subdir('tests/bench')
+    endif
   endif
   if get_option('python')
     subdir('python')

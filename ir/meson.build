@@ -39,7 +39,9 @@ ir_file_sources = files(
   'src/file/open_model.cpp',
   'src/file/output_file.cpp',
   'src/file/system.cpp',
-  'src/file/system_output.cpp',
+  'src/file/system_posix.cpp',
+  'src/file/system_posix_output.cpp',
+  'src/file/system_windows.cpp',
 )
 
 ir_text_sources = files(

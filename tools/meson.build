@@ -31,16 +31,22 @@ command_sources = files(
   'command/spoilage.cpp',
   'command/subcommands.cpp',
   'command/summary.cpp',
-  'command/system.cpp',
+  'command/system_posix.cpp',
+  'command/system_windows.cpp',
   'command/terminal.cpp',
   'command/wording.cpp',
 )
 
+# Loading the C++ runtime as a shared library takes longer than inferring a small model.
+command_link_args = get_option('b_sanitize') == 'none' ? cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc') : []
+if is_windows and cpp.get_argument_syntax() == 'gcc'
+  command_link_args += '-municode'  # starts at wmain()
+endif
+
 symshape_command = executable(
   'symshape', command_sources,
   cpp_args: '-DSYMSHAPE_VERSION="@0@"'.format(meson.project_version()),
-  # Loading the C++ runtime as a shared library takes longer than inferring a small model.
-  link_args: get_option('b_sanitize') == 'none' ? cpp.get_supported_link_arguments('-static-libstdc++', '-static-libgcc') : [],
+  link_args: command_link_args,
   dependencies: infer_dep,
   install: true,
 )

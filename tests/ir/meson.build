@@ -8,7 +8,7 @@ ir_test_sources = files(
 )
 
 if get_option('file_access')
-  ir_test_sources += files('file/file_test.cpp')
+  ir_test_sources += files('file/file_test.cpp', 'file/posix_test.cpp', 'file/windows_test.cpp')
 endif
 
 if get_option('text_readers')

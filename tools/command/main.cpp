@@ -41,15 +41,14 @@ ExitStatus run(Console& console, std::span<char* const> words) try {
 }
 
 }  // namespace
-}  // namespace symshape::command
 
-int main(int argc, char** argv) {
-  using namespace symshape::command;
-  handle_signals();
+int run_command(std::span<char* const> words) {
   Console console;
-  const ExitStatus status = run(console, {argv + (argc > 0), argv + argc});
+  const ExitStatus status = run(console, words);
   const int error = console.out.flush();
   if (error == 0) return status;
   if (error != EPIPE) console.error(concat({"cannot write to standard output: ", std::strerror(error)}));
   return trouble;
 }
+
+}  // namespace symshape::command

@@ -1,6 +1,7 @@
 #include "output.hpp"
 
 #include "spoilage.hpp"
+#include "symshape/detail/same_file.hpp"
 #include "symshape/file.hpp"
 #include "system.hpp"
 #include "wording.hpp"
@@ -8,6 +9,8 @@
 namespace symshape::command {
 
 namespace {
+
+using detail::is_same_file;
 
 void write_guarded(const Arguments& arguments, const Model& source, const Writing& write) {
   for (const char* rules : arguments.rule_files) {
@@ -20,7 +23,7 @@ void write_guarded(const Arguments& arguments, const Model& source, const Writin
   throw_if_failed(file->status());
   throw_if_failed(written);
   throw_if_spoiled();
-  throw_if_failed(file->commit());
+  throw_if_failed(file.commit());
 }
 
 }  // namespace

@@ -3,18 +3,19 @@
 
 #include <cstdio>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "symshape/file.hpp"
 
 namespace symshape::command {
 
-bool is_terminal(std::FILE* file);
+/// What the system's entry point calls, with the words after the program's name. By then the standard streams are
+/// binary, and a signal that ends the process first removes the temporary name of a GuardedOutput.
+int run_command(std::span<char* const> words);
 
-/// From now on, a signal that ends the process first removes the temporary name of a GuardedOutput.
-void handle_signals();
-/// Whether both paths lead to one regular file.
-bool is_same_file(const char* one, const char* other);
+/// Whether it is a terminal that takes escape sequences.
+bool shows_colour(std::FILE* file);
 
 /// A mapped file that is written to can fault or crash its reader. From now on, a crash after this file has changed
 /// prints these texts to standard output and standard error, and exits with `trouble`.
@@ -31,6 +32,7 @@ class GuardedOutput {
   ~GuardedOutput();
 
   OutputFile* operator->() { return &*file_; }
+  Status commit();
 
  private:
   std::optional<OutputFile> file_;

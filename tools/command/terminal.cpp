@@ -34,7 +34,8 @@ std::string_view escape_sequence(Style style) {
 }  // namespace
 
 Stream::Stream(std::FILE* file)
-    : file_(file), has_colour_(is_terminal(file) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
+    : file_(file),
+      has_colour_(shows_colour(file) && environment("NO_COLOR").empty() && environment("TERM") != "dumb") {}
 
 void Stream::write(std::string_view bytes) {
   if (error_ == 0 && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) error_ = errno;

@@ -1,4 +1,5 @@
-// Reads and writes files, on POSIX systems. A build can leave this part out. The path "-" is standard input or output.
+// Reads and writes files, on POSIX systems and on Windows, where paths are UTF-8. A build can leave this part out.
+// The path "-" is standard input or output.
 #pragma once
 
 #include <cstddef>

@@ -5,6 +5,7 @@
 #include "file/data_folders.hpp"
 #include "file/model_source.hpp"
 #include "symshape/detail/tensor_data.hpp"
+#include "symshape/detail/text.hpp"
 #include "wire/onnx_fields.hpp"
 #include "wire/wire_reader.hpp"
 
@@ -85,8 +86,9 @@ Status check_holds_no_data(const ModelData& model, const char* path, const FileF
   PathBuffer real;
   real.resolve(path);
   const auto is_target = [&](std::string_view location) {
+    if (may_name_other_machine(location)) return false;
     const auto from = [&](std::string_view folder) {
-      const std::optional<FileFacts> data = regular_file_in(location.starts_with('/') ? "" : folder, location);
+      const std::optional<FileFacts> data = regular_file_in(is_rooted(location) ? "" : folder, location);
       return data && data->is_same_file(facts);
     };
     for (const std::string_view folder : model.source ? model.source->folders : std::span<const std::string_view>()) {
@@ -94,8 +96,10 @@ Status check_holds_no_data(const ModelData& model, const char* path, const FileF
     }
     // A model that came through a pipe or a link, or from memory, may belong in any folder above the file.
     const std::string_view whole = real.view();
-    return from(folder_of(path)) || (whole.size() > location.size() && whole.ends_with(location) &&
-                                     whole[whole.size() - location.size() - 1] == '/');
+    for (size_t end = 1; end < whole.size(); ++end) {
+      if (whole[end - 1] == '/' && from(slice(whole, 0, end))) return true;
+    }
+    return from(folder_of(path));
   };
   const std::string_view location = find_location(model.bytes, scratch, is_target);
   if (location.empty()) return scratch.status();

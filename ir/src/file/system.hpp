@@ -1,4 +1,5 @@
 // Every call that the library makes to the operating system. A function that returns false leaves the reason in errno.
+// Paths are UTF-8 on Windows.
 #pragma once
 
 #include <climits>
@@ -15,7 +16,7 @@
 
 namespace symshape::detail {
 
-/// Closes a file descriptor. A negative one is none.
+/// Closes a file descriptor, or a handle of Windows, which has 32 bits that count. A negative one is none.
 class Descriptor {
  public:
   Descriptor() = default;
@@ -33,6 +34,12 @@ class Descriptor {
   int number_ = -1;
 };
 
+#ifdef _WIN32
+inline constexpr size_t path_capacity = 4096;
+#else
+inline constexpr size_t path_capacity = PATH_MAX;
+#endif
+
 /// A path that ends in a zero byte.
 class PathBuffer {
  public:
@@ -42,13 +49,13 @@ class PathBuffer {
   std::string_view view() const { return text_; }
   /// Only the first part may lie in this buffer, and only at its start.
   bool join(std::initializer_list<std::string_view> parts);
-  /// Becomes the absolute path, without links, of a file that exists.
+  /// Becomes the absolute path, without links and with forward slashes, of a file that exists.
   bool resolve(const char* path);
-  /// Unlike resolve(), it also follows a link to a file that does not exist yet.
+  /// Unlike resolve(), it also follows a link to a file that does not exist yet; on Windows that fails.
   bool follow_final_links();
 
  private:
-  char text_[PATH_MAX];
+  char text_[path_capacity];
 };
 
 struct FileFacts {
@@ -71,17 +78,25 @@ std::optional<FileFacts> facts_of(const Descriptor& file);
 inline bool is_standard_stream(const char* path) { return std::string_view(path) == "-"; }
 /// Whether the path is one such as /dev/stdout, which stands for a file that is open already and lies in no folder.
 bool names_descriptor(std::string_view path);
-/// Up to and including the last slash, or "./".
+/// Whether it names its own root or drive, so that it cannot follow a folder.
+bool is_rooted(std::string_view path);
+/// As \\host\share does on Windows, where only to look it up would send that host the user's credentials.
+bool may_name_other_machine(std::string_view path);
+/// Up to and including the last separator, or "./".
 std::string_view folder_of(std::string_view path);
 
 /// Code::io, with "PATH: cannot ACTION: " and the system's words for the error.
 Status system_failure(std::string_view path, std::string_view action, int error);
 
-/// Opens a file, or a copy of standard input. A folder is refused.
+/// Opens a file, or a copy of standard input. On Windows nobody can write to the file while it is open.
+bool open_for_reading(const char* path, Descriptor& file);
+/// The same, but a folder is refused.
 Status open_input(const char* path, Descriptor& file);
 /// For a path without links that named a regular file just now. It neither waits nor follows a link if that has
 /// changed.
 bool open_regular_file(const char* path, Descriptor& file);
+/// The number of bytes, which is 0 at the end. Absent on failure.
+std::optional<size_t> read_some(const Descriptor& file, std::span<char> out);
 bool read_exactly(const Descriptor& file, uint64_t offset, std::span<std::byte> out);
 /// Empty on failure.
 std::string_view map_file(const Descriptor& file, size_t size);
@@ -93,7 +108,7 @@ Result<Bytes> read_to_end(const Descriptor& file, std::string_view name, const M
 /// For messages.
 inline std::string_view input_name(const char* path) { return is_standard_stream(path) ? "standard input" : path; }
 
-// system_output.cpp
+// Writing
 
 enum class Readers : uint8_t { owner_alone, as_for_new_files };
 

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <random>
 
 #include "infer/c_api/session.hpp"
 #include "symshape/builder.hpp"
@@ -92,8 +93,9 @@ TEST_CASE("C: writes what C++ does, and reads text") {
   CHECK(symshape_write(session.inference, refuse, nullptr, nullptr) == SYMSHAPE_IO);
 
 #ifndef SYMSHAPE_NO_FILES
-  std::string folder = std::filesystem::temp_directory_path() / "symshape-XXXXXX";
-  REQUIRE(mkdtemp(folder.data()) != nullptr);
+  const std::string folder =
+      (std::filesystem::temp_directory_path() / ("symshape-" + std::to_string(std::random_device()()))).string();
+  REQUIRE(std::filesystem::create_directory(folder));
   const std::string path = folder + "/model.onnx";
   Session reopened("");
   CHECK(symshape_model_open(path.c_str(), nullptr, &reopened.model, nullptr) == SYMSHAPE_IO);
@@ -106,6 +108,7 @@ TEST_CASE("C: writes what C++ does, and reads text") {
   REQUIRE(with_data.infer() == SYMSHAPE_OK);
   CHECK(symshape_save(with_data.inference, path.c_str(), nullptr) == SYMSHAPE_INVALID_ARGUMENT);
   CHECK(std::filesystem::file_size(path) == written.size());
+  symshape_model_free(std::exchange(reopened.model, nullptr));
   std::filesystem::remove_all(folder);
 #endif
 }

@@ -1,4 +1,5 @@
-// The calls to the operating system that write.
+// The calls to a POSIX system that write.
+#ifndef _WIN32
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -115,3 +116,4 @@ bool replace_file(const char* target, const char* replacement) { return std::ren
 void remove_file(const char* path) { ::unlink(path); }
 
 }  // namespace symshape::detail
+#endif

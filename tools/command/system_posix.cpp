@@ -1,5 +1,4 @@
-#include "system.hpp"
-
+#ifndef _WIN32
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include <csignal>
 
 #include "failure.hpp"
+#include "system.hpp"
 
 namespace symshape::command {
 namespace {
@@ -84,10 +84,6 @@ class SignalDelay {
   sigset_t earlier_{};
 };
 
-}  // namespace
-
-bool is_terminal(std::FILE* file) { return ::isatty(::fileno(file)) != 0; }
-
 void handle_signals() {
   // Past a limit on file size, the write should fail and clean up after itself.
   std::signal(SIGXFSZ, SIG_IGN);
@@ -104,12 +100,9 @@ void handle_signals() {
   for (const int signal : crashing_signals) ::sigaction(signal, &action, &earlier_actions[signal]);
 }
 
-bool is_same_file(const char* one, const char* other) {
-  struct stat first{};
-  struct stat second{};
-  return !is_standard(one) && !is_standard(other) && look_up_regular(one, first) && look_up_regular(other, second) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
+}  // namespace
+
+bool shows_colour(std::FILE* file) { return ::isatty(::fileno(file)) != 0; }
 
 void watch_input(const char* path, std::string last_output, std::string last_error) {
   static WatchedInput input;
@@ -140,9 +133,17 @@ GuardedOutput::GuardedOutput(const Model& source, const char* path) {
   current_output = &*file_;
 }
 
+Status GuardedOutput::commit() { return file_->commit(); }
+
 GuardedOutput::~GuardedOutput() {
   file_->remove_temporary();
   current_output = nullptr;
 }
 
 }  // namespace symshape::command
+
+int main(int argc, char** argv) {
+  symshape::command::handle_signals();
+  return symshape::command::run_command({argv + (argc > 0), argv + argc});
+}
+#endif

@@ -1,3 +1,6 @@
+subdir('text')
+subdir('report')
+
 command_sources = files(
   'command/acceptance.cpp',
   'command/advice.cpp',
@@ -7,14 +10,12 @@ command_sources = files(
   'command/check_ranges.cpp',
   'command/console.cpp',
   'command/cost.cpp',
-  'command/escape.cpp',
   'command/explain.cpp',
   'command/fold.cpp',
   'command/forbidden.cpp',
   'command/generate.cpp',
   'command/infer.cpp',
   'command/job.cpp',
-  'command/json.cpp',
   'command/json_parts.cpp',
   'command/main.cpp',
   'command/memory.cpp',
@@ -26,6 +27,7 @@ command_sources = files(
   'command/plan.cpp',
   'command/pins.cpp',
   'command/refusal.cpp',
+  'command/report.cpp',
   'command/shared_name.cpp',
   'command/show.cpp',
   'command/spoilage.cpp',
@@ -47,6 +49,6 @@ symshape_command = executable(
   'symshape', command_sources,
   cpp_args: '-DSYMSHAPE_VERSION="@0@"'.format(meson.project_version()),
   link_args: command_link_args,
-  dependencies: infer_dep,
+  dependencies: [infer_dep, text_dep, report_dep],
   install: true,
 )

@@ -160,7 +160,7 @@ long peak_resident_kib() {
 
 std::string quoted(std::string_view text) {
   std::string result;
-  command::append_json_string(result, text);
+  append_json_string(result, text);
   return result;
 }
 

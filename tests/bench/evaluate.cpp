@@ -32,14 +32,14 @@ std::string text_of(Size size) {
 std::string answer(const Model& model, const Evaluation& request) {
   std::string json;
   if (!request.ok()) {
-    command::append_json_string(json, request.status().message());
+    append_json_string(json, request.status().message());
     return json;
   }
   for (const Node node : model.graph().nodes()) {
     for (const Value value : node.outputs()) {
       const std::optional<size_t> rank = request.rank(value);
       if (!rank) continue;
-      command::append_json_string(json += json.empty() ? "" : ",", value.name());
+      append_json_string(json += json.empty() ? "" : ",", value.name());
       json += ":[";
       for (size_t axis = 0; axis < *rank; ++axis) (json += axis ? "," : "") += text_of(request.dim(value, axis));
       json += ']';

@@ -32,7 +32,7 @@ void print_layout(const char* path, const std::vector<SymbolSize>& sizes) {
   for (const PlannedValue& planned : plan.values()) {
     const Place place = layout.place_of(planned.value).value_or(Place());
     text += &planned == plan.values().data() ? "{\"name\": " : ", {\"name\": ";
-    command::append_json_string(text, model.value(planned.value).name());
+    append_json_string(text, model.value(planned.value).name());
     text += ", \"offset\": " + std::to_string(place.offset) + ", \"bytes\": " + std::to_string(place.bytes) + "}";
   }
   std::puts((text + "]}").c_str());

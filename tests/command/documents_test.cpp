@@ -72,6 +72,7 @@ TEST_CASE("the documents' examples print what they show") {
   CHECK(check_page("docs/generating.md") > 0);
   CHECK(check_page("docs/json.md") > 0);
   CHECK(check_page("docs/planning.md") > 0);
+  CHECK(check_page("docs/report.md") > 0);
   CHECK(check_page("README.md") > 0);
 }
 

@@ -11,7 +11,8 @@ if build_tools and not meson.is_cross_build()
     'command',
     executable(
       'command-tests', 'shell.cpp', 'advice_test.cpp', 'documents_test.cpp', 'fold_test.cpp', 'output_test.cpp',
-      'generate_test.cpp', 'plan_test.cpp', 'ranges_test.cpp', 'safety_test.cpp', 'sizes_test.cpp', 'usage_test.cpp',
+      'generate_test.cpp', 'plan_test.cpp', 'ranges_test.cpp', 'report_test.cpp', 'safety_test.cpp', 'sizes_test.cpp',
+      'usage_test.cpp',
       dependencies: test_dep,
       kwargs: test_settings,
     ),

@@ -70,7 +70,7 @@ ExitStatus Console::print_report(const std::function<void(Stream&)>& as_text, co
     if (!arguments.quiet) as_text(results());
     return status;
   }
-  Json json(results());
+  Json json([&](std::string_view line) { results().write(line); });
   json.object([&] {
     json.key("version").value(json_layout_version);
     json.key("command").value(arguments.subcommand ? std::optional(arguments.subcommand->name) : std::nullopt);

@@ -9,6 +9,7 @@
 #include "arguments.hpp"
 #include "json.hpp"
 #include "symshape/report.hpp"
+#include "terminal.hpp"
 
 namespace symshape::command {
 

@@ -55,9 +55,11 @@ class Job {
   /// The failure, which it prints, if --require-dynamic or --require-complete is not met.
   std::optional<Failure> check_demands(const Inference& inference) const;
 
+  /// Without the sizes of --set.
+  Options options() const;
+
  private:
   std::string suggest_names() const;
-  Options options() const;
 
   Console& console_;
   Rules rules_;

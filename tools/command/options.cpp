@@ -144,7 +144,7 @@ void append_to(Arguments& arguments, const char* value) {
 }
 
 constexpr Option all_options[] = {
-    {"output", 'o', "OUT", "write the result: a model with its shapes, or a header",
+    {"output", 'o', "OUT", "write the result: a model with its shapes, a header or a page",
      [](Arguments& arguments, const char* value) { arguments.output = value; }},
     {"set", 0, "NAME=SIZE", "fix a symbol to a size", set_size},
     {"input-shape", 0, "NAME=DIM,...", "replace an input's shape with sizes and names", set_input_shape},
@@ -201,7 +201,8 @@ bool applies_to(const Option& option, const Subcommand& subcommand) {
   if (std::ranges::count(of_fold, option.name) > 0) return subcommand.name == "fold";
   if (option.name == "range" && (subcommand.name == "check" || subcommand.name == "memory")) return true;
   constexpr std::string_view of_plans[] = {"range", "align", "share"};
-  if (std::ranges::count(of_plans, option.name) > 0) return subcommand.name == "plan" || subcommand.name == "generate";
+  constexpr std::string_view planners[] = {"plan", "generate", "report"};
+  if (std::ranges::count(of_plans, option.name) > 0) return std::ranges::count(planners, subcommand.name) > 0;
   constexpr std::string_view without_model[] = {"limit", "json", "verbose", "quiet", "help", "version"};
   return subcommand.least_operands > 0 || std::ranges::count(without_model, option.name) > 0;
 }

@@ -47,6 +47,12 @@ constexpr Subcommand all_subcommands[] = {
      "  symshape cost model.onnx --set batch=1 --set seq=512\n"
      "  symshape cost model.onnx --json\n",
      run_cost},
+    {"report", "MODEL -o OUT", 1, 1, "a page on which to try sizes",
+     "OUT is one HTML file, which loads nothing. For the sizes chosen on it, it shows the verdict, the memory, the\n"
+     "cost and each value's shape. --set and --range only place its sliders. It is written only on success.\n",
+     "  symshape report model.onnx -o report.html\n"
+     "  symshape report model.onnx --set batch=8 --range seq=1:128:4096 -o report.html\n",
+     run_report},
     {"fold", "MODEL [-o OUT]", 1, 1, "the model without its arithmetic on sizes",
      "Turns sizes into constants where it can, computes the others once, and removes decided branches and\n"
      "idle nodes. Prints the counts before and after, what is left and why, and what the result rests on.\n"

@@ -14,6 +14,7 @@ ExitStatus run_fold(Console& console);
 ExitStatus run_plan(Console& console);
 ExitStatus run_generate(Console& console);
 ExitStatus run_cost(Console& console);
+ExitStatus run_report(Console& console);
 ExitStatus run_ops(Console& console);
 
 /// Of one subcommand, or of all if it is null.

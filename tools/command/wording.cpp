@@ -44,13 +44,7 @@ std::string origin_of(Node node) {
   return text.empty() ? text : concat({" [", text, "]"});
 }
 
-std::string label_of(Node node) {
-  if (!node.name().empty()) return concat({node.name(), origin_of(node)});
-  for (const Value output : node.outputs()) {
-    if (output) return concat({node.op_type(), " -> ", output.name(), origin_of(node)});
-  }
-  return concat({node.op_type(), origin_of(node)});
-}
+std::string label_of(Node node) { return short_label_of(node) + origin_of(node); }
 
 std::string label_of(std::span<const Node> nodes) {
   if (nodes.empty()) return {};
@@ -62,14 +56,6 @@ std::string describe(Node node) { return concat({node.description(), " (", opera
 void collect_names(ExprTree tree, std::set<std::string_view>& names) {
   if (tree.kind() == ExprTree::Kind::symbol) names.insert(tree.leaf().text());
   for (const ExprTree operand : tree.operands()) collect_names(operand, names);
-}
-
-std::string source_of(Value value) {
-  return value.producer() ? operator_of(value.producer()) : value.initializer() ? "initializer" : "input";
-}
-
-std::string operator_of(Node node) {
-  return concat({node.domain(), node.domain().empty() ? "" : "::", node.op_type()});
 }
 
 }  // namespace symshape::command

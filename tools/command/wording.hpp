@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "labels.hpp"
 #include "symshape/expr.hpp"
 #include "symshape/model.hpp"
 
@@ -20,16 +21,12 @@ std::string counted(size_t count, std::string_view noun);
 /// As one word of a POSIX shell's command line, whatever it holds.
 std::string shell_word(std::string_view text);
 
-/// Its name, or else `Conv -> y`.
+/// short_label_of() and origin_of().
 std::string label_of(Node node);
 /// As in "/up1/Concat and 2 more".
 std::string label_of(std::span<const Node> nodes);
 /// As in "node '/up1/Concat' (Concat)", for a sentence.
 std::string describe(Node node);
-/// Its node's operator, "input" or "initializer".
-std::string source_of(Value value);
-/// As in "Conv" and "vendor::Refine".
-std::string operator_of(Node node);
 
 /// Node::source(), in constant time for a node with many operands.
 NodeSource exported_from(Node node);

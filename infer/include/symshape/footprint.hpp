@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "symshape/evaluator.hpp"
 #include "symshape/inference.hpp"
@@ -73,6 +74,11 @@ class SYMSHAPE_API Footprint {
   /// A proven bound on the peak of every accepted request in the ranges, which must cover the symbols as those of a
   /// Plan do. Unlike the other calls, it uses the Inference as if printing a formula, so one thread at a time.
   Result<Peak> peak_in_ranges(std::span<const SymbolRange> ranges, std::span<LiveValue> largest = {}) const;
+
+  /// Internal: the nodes in the order in which they run, by Node::index(), and the first and the last of these steps at
+  /// which one of activations() is live.
+  std::span<const uint32_t> steps() const;
+  std::pair<uint32_t, uint32_t> lifetime_of(Value activation) const;
 
  private:
   explicit Footprint(detail::FootprintData* data) : data_(data) {}

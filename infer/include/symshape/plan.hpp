@@ -110,6 +110,9 @@ class SYMSHAPE_API Plan {
   /// The arena's bytes in any request, or a bound on them. Valid as long as the Inference.
   ByteCount arena_formula() const;
 
+  /// Internal: the block of one of values(), and the earlier blocks beneath a block if the layout is not fixed.
+  uint32_t block_of(const PlannedValue& value) const;
+  std::span<const uint32_t> blocks_beneath(uint32_t block) const;
   /// Internal.
   const detail::PlanData& data() const { return *data_; }
 

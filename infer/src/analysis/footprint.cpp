@@ -225,6 +225,13 @@ ByteCount Footprint::bytes_of(Value value) const {
   return entry ? entry->bytes : ByteCount();
 }
 
+std::span<const uint32_t> Footprint::steps() const { return data_->timeline.steps; }
+
+std::pair<uint32_t, uint32_t> Footprint::lifetime_of(Value activation) const {
+  const auto [first, last] = data_->timeline.lifetimes[activation.index()];
+  return {first, last};
+}
+
 Result<Peak> Footprint::peak(const Evaluation& request, std::span<LiveValue> largest) const {
   if (!request.ok()) return request.status();
   return detail::PeakFinder(*data_).find(request, largest);

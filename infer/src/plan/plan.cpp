@@ -213,6 +213,15 @@ std::optional<Layout> Plan::fixed_layout() const {
   return Layout(data_, data_->fixed_numbers.data(), *data_->fixed_bytes);
 }
 
+uint32_t Plan::block_of(const PlannedValue& value) const {
+  return std::ranges::lower_bound(data_->entries, value.value, {}, &detail::PlanData::Entry::value)->block;
+}
+
+std::span<const uint32_t> Plan::blocks_beneath(uint32_t block) const {
+  const uint32_t start = block == 0 ? 0 : data_->blocks[block - 1].end_of_beneath;
+  return data_->beneath.subspan(start, data_->blocks[block].end_of_beneath - start);
+}
+
 size_t Plan::buffer_size() const {
   return data_->fixed_bytes ? 0 : data_->size_count + data_->blocks.size() + data_->program.slot_count();
 }

@@ -4,7 +4,7 @@
 
 #include "escape.hpp"
 
-namespace symshape::command {
+namespace symshape {
 
 Json& Json::key(std::string_view name) {
   value(name);
@@ -44,8 +44,8 @@ void Json::separate() {
 }
 
 void Json::break_line(size_t depth) {
-  stream_.write(line_ += '\n');
+  write_line_(line_ += '\n');
   line_.assign(2 * depth, ' ');
 }
 
-}  // namespace symshape::command
+}  // namespace symshape

@@ -2,18 +2,20 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
-#include "terminal.hpp"
-
-namespace symshape::command {
+namespace symshape {
 
 /// The outermost object's members, and the items of its arrays, get a line each.
 class Json {
  public:
-  explicit Json(Stream& stream) : stream_(stream) {}
+  using LineWriter = std::function<void(std::string_view)>;
+
+  explicit Json(LineWriter write_line) : write_line_(std::move(write_line)) {}
 
   Json& key(std::string_view name);
   void null() { literal("null"); }
@@ -30,6 +32,10 @@ class Json {
   /// `write` gives the members, or the items.
   void object(const auto& write) { nest('{', '}', write); }
   void array(const auto& write) { nest('[', ']', write); }
+  /// An array of these values.
+  void tuple(const auto&... items) {
+    array([&] { (value(items), ...); });
+  }
   /// An array with an object for each item, whose members `write(item)` gives.
   void objects(const auto& items, const auto& write) {
     array([&] {
@@ -50,11 +56,11 @@ class Json {
   bool breaks_lines() const { return brackets_ == "{" || brackets_ == "{["; }
   void break_line(size_t depth);
 
-  Stream& stream_;
+  LineWriter write_line_;
   std::string line_;
   std::string brackets_;  // those that are open
   bool is_first_ = true;
   bool follows_key_ = false;
 };
 
-}  // namespace symshape::command
+}  // namespace symshape

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace symshape::command {
+namespace symshape {
 namespace {
 
 struct Character {
@@ -91,4 +91,4 @@ void append_json_string(std::string& out, std::string_view bytes) {
   out += '"';
 }
 
-}  // namespace symshape::command
+}  // namespace symshape

@@ -1,4 +1,4 @@
-// What is computed from a result: verdicts on sizes, explanations, memory, plans and headers.
+// What is computed from a result: verdicts on sizes, explanations, memory, cost, plans and headers.
 #include <algorithm>
 
 #include "objects.hpp"
@@ -6,11 +6,8 @@
 namespace symshape::python {
 namespace {
 
-using Ranges = std::vector<std::tuple<Text, int64_t, int64_t>>;
-
-nb::object judge_sizes(Outcome& outcome, const std::vector<std::pair<Text, int64_t>>& given) {
-  std::vector<SymbolSize> sizes;
-  for (const auto& [name, size] : given) sizes.push_back({name, size});
+nb::object judge_sizes(Outcome& outcome, const Sizes& given) {
+  const std::vector<SymbolSize> sizes = views_of(given);
   const Evaluator evaluator = without_gil([&] { return take(Evaluator::create(outcome.inference())); });
   std::vector<int64_t> buffer(evaluator.buffer_size());
   const Requirement* broken = evaluator.for_sizes(sizes, buffer).broken_requirement();
@@ -77,10 +74,16 @@ nb::object measure_memory(Outcome& outcome) {
                         peak_of(outcome.inference(), footprint), tuple_of(footprint.activations(), row));
 }
 
-std::vector<SymbolRange> views_of(const Ranges& ranges) {
-  std::vector<SymbolRange> views;
-  for (const auto& [name, low, high] : ranges) views.push_back({name, low, high});
-  return views;
+nb::object count_work(Outcome& outcome) {
+  const Cost cost = without_gil([&] { return take(Cost::create(outcome.inference())); });
+  const auto counted = [&](const NodeCost& each) {
+    return nb::make_tuple(each.node.index(), outcome.dim(each.multiply_adds.formula), each.multiply_adds.is_bound);
+  };
+  const auto uncounted = [](const UncountedNode& each) {
+    return nb::make_tuple(each.node.index(), text(each.reason), bool(each.node.function()));
+  };
+  return nb::make_tuple(outcome.dim(cost.total().formula), cost.total().is_bound, cost.parameter_count(),
+                        tuple_of(cost.nodes(), counted), tuple_of(cost.uncounted(), uncounted));
 }
 
 nb::object plan_arena(Outcome& outcome, const Ranges& ranges, int64_t alignment, uint8_t sharing) {
@@ -104,25 +107,13 @@ nb::object plan_arena(Outcome& outcome, const Ranges& ranges, int64_t alignment,
                         tuple_of(plan.unsized_values(), name));
 }
 
-/// What `write` gives to a sink.
-nb::object document(auto write) {
-  std::string written;
-  const auto append = [](void* user, const void* bytes, size_t size) {
-    try {
-      static_cast<std::string*>(user)->append(static_cast<const char*>(bytes), size);
-    } catch (const std::bad_alloc&) {
-      return false;
-    }
-    return true;
-  };
-  throw_if_failed(without_gil([&] { return write(Sink{append, &written}); }));
-  return text(written);
-}
-
 nb::object generate_c(Outcome& outcome, const Ranges& ranges, int64_t alignment, uint8_t sharing, const Text& prefix) {
-  return document([&](const Sink& sink) {
-    return generate_header(outcome.inference(), {{views_of(ranges), alignment, Sharing{sharing}}, prefix}, sink);
-  });
+  std::string header;
+  throw_if_failed(without_gil([&] {
+    return generate_header(outcome.inference(), {{views_of(ranges), alignment, Sharing{sharing}}, prefix},
+                           sink_into(header));
+  }));
+  return text(header);
 }
 
 }  // namespace
@@ -131,6 +122,7 @@ void bind_analyses(OutcomeClass& outcome) {
   add_method(outcome, "judge", judge_sizes);
   add_method(outcome, "explain", explain_dim);
   add_method(outcome, "memory", measure_memory);
+  add_method(outcome, "cost", count_work);
   add_method(outcome, "plan", plan_arena);
   add_method(outcome, "generate", generate_c);
 }

@@ -37,6 +37,30 @@ nb::object text(std::string_view bytes) {
   return nb::steal(decoded);
 }
 
+Sink sink_into(std::string& written) {
+  const auto append = [](void* user, const void* bytes, size_t size) {
+    try {
+      static_cast<std::string*>(user)->append(static_cast<const char*>(bytes), size);
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+    return true;
+  };
+  return {append, &written};
+}
+
+std::vector<SymbolSize> views_of(const Sizes& sizes) {
+  std::vector<SymbolSize> views;
+  for (const auto& [name, size] : sizes) views.push_back({name, size});
+  return views;
+}
+
+std::vector<SymbolRange> views_of(const Ranges& ranges) {
+  std::vector<SymbolRange> views;
+  for (const auto& [name, low, high] : ranges) views.push_back({name, low, high});
+  return views;
+}
+
 nb::object dtype_name(DataType dtype) { return dtype == DataType::unknown ? nb::none() : text(name_of(dtype)); }
 
 void translate_failures() {

@@ -1,4 +1,4 @@
-// What crosses between Python and the library: texts, failures, and the GIL.
+// What crosses between Python and the library: texts, sizes, failures, and the GIL.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -12,8 +12,7 @@
 #include <string_view>
 #include <utility>
 
-#include "symshape/data_type.hpp"
-#include "symshape/status.hpp"
+#include "symshape/symshape.hpp"
 
 namespace symshape::python {
 
@@ -24,6 +23,14 @@ struct Text : std::string {};
 
 /// The reverse.
 nb::object text(std::string_view bytes);
+
+/// Appends to the string, and stops for lack of memory.
+Sink sink_into(std::string& written);
+
+using Sizes = std::vector<std::pair<Text, int64_t>>;
+using Ranges = std::vector<std::tuple<Text, int64_t, int64_t>>;
+std::vector<SymbolSize> views_of(const Sizes& sizes);
+std::vector<SymbolRange> views_of(const Ranges& ranges);
 
 /// None if it is unknown.
 nb::object dtype_name(DataType dtype);

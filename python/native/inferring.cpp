@@ -1,4 +1,5 @@
-// Loading a model, and inferring or folding it.
+// Loading a model, and what needs the options of an inference: inferring, folding and the report.
+#include "page.hpp"
 #include "rule_calls.hpp"
 
 namespace symshape::python {
@@ -110,10 +111,24 @@ std::shared_ptr<Outcome> fold_source(const SharedSource& source, const nb::dict&
   return outcome;
 }
 
+nb::object report_source(const SharedSource& source, const nb::dict& settings, const Text& title, const Sizes& sizes,
+                         const Ranges& ranges, int64_t alignment, uint8_t sharing) {
+  return text(Settings(source, settings).run(*source, [&](const Options& options) -> Result<std::string> {
+    const Result<Inference> inference = infer(*source->model, options);
+    if (!inference) return inference.status();
+    std::string page;
+    const Status status = report::write_page(
+        *source->model, *inference, {title, views_of(sizes), views_of(ranges), alignment, Sharing{sharing}, &options},
+        sink_into(page));
+    if (!status.ok()) return status;
+    return page;
+  }));
+}
+
 }  // namespace
 
 void bind_inferring(nb::module_& module) {
-  nb::class_<Source>(module, "Source").def("infer", infer_source).def("fold", fold_source);
+  nb::class_<Source>(module, "Source").def("infer", infer_source).def("fold", fold_source).def("report", report_source);
   module.def("load", load_bytes);
   module.def("open", open_path);
 }

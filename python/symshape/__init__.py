@@ -22,10 +22,12 @@ from symshape._inference import Inference, infer
 from symshape._records import (
     Assumption,
     ByteCount,
+    Cost,
     Diagnostic,
     Leftover,
     Memory,
     Node,
+    NodeCost,
     NodeCounts,
     Note,
     Peak,
@@ -39,6 +41,7 @@ from symshape._records import (
     Value,
     Verdict,
 )
+from symshape._report import Report
 from symshape._results import Folding
 from symshape._rules import Rule, RuleContext, rule
 
@@ -49,6 +52,7 @@ __all__ = [
     "Assumption",
     "ByteCount",
     "ContradictionError",
+    "Cost",
     "Diagnostic",
     "Dim",
     "Error",
@@ -62,12 +66,14 @@ __all__ = [
     "Memory",
     "ModelError",
     "Node",
+    "NodeCost",
     "NodeCounts",
     "Note",
     "Peak",
     "Place",
     "Plan",
     "RejectedError",
+    "Report",
     "Requirement",
     "Rule",
     "RuleContext",

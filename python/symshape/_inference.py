@@ -8,9 +8,10 @@ from typing import Any, Literal, TypeAlias
 
 from symshape import _arguments, _native
 from symshape._arguments import Contents, Model, Path, Shapes, choice, integer, list_pairs, several, size_pairs, text
-from symshape._errors import ArgumentError, ContradictionError, RejectedError
+from symshape._errors import ArgumentError, ContradictionError, Error, RejectedError
 from symshape._formula import if_known
-from symshape._records import ByteCount, Memory, Peak, Place, Plan, Verdict
+from symshape._records import ByteCount, Cost, Memory, NodeCost, Peak, Place, Plan, Verdict
+from symshape._report import Report
 from symshape._results import Folding, Result, warn
 from symshape._rules import Rule
 from symshape._text import in_backticks
@@ -103,6 +104,14 @@ def _byte_counts(rows: tuple[_native._Bytes, ...]) -> tuple[tuple[str, ByteCount
     return tuple((name, ByteCount(bytes=if_known(count), is_bound=is_bound)) for name, count, is_bound in rows)
 
 
+def _plan_options(ranges: Ranges | None, alignment: int, sharing: Sharing) -> tuple[_native._Ranges, int, int]:
+    rows = tuple(
+        (text(name, "a symbol's name"), integer(low, "a size"), integer(high, "a size"))
+        for name, (low, high) in (ranges or {}).items()
+    )
+    return rows, integer(alignment, "alignment"), choice(sharing, "sharing", ("none", "views", "in_place"))
+
+
 class Inference(Result):
     """What `infer` found. It is immutable, and threads may share it.
 
@@ -141,6 +150,59 @@ class Inference(Result):
             peak=peak,
             activations=_byte_counts(activations),
         )
+
+    def cost(self, sizes: Sizes | None = None, /, **named: int) -> Cost:
+        """The multiply-adds, in total and for each node, and the parameters. With sizes they are numbers.
+
+        If the model calls functions, the nodes and the formulas are those of `fold(inline_functions=True)`.
+        """
+        fixed = self._at({**(sizes or {}), **named})
+        result: Result = fixed
+        total, is_bound, parameters, nodes, uncounted = fixed._outcome.cost()
+        if any(is_call for _, _, is_call in uncounted):
+            result = fixed.fold(inline_functions=True)
+            # Inlining would count a function's weights once for each call.
+            total, is_bound, _, nodes, uncounted = result._outcome.cost()
+        return Cost(
+            multiply_adds=if_known(total),
+            is_bound=is_bound,
+            parameters=parameters,
+            nodes=tuple(
+                NodeCost(node=result._node_at(node), multiply_adds=if_known(count), is_bound=is_most)
+                for node, count, is_most in nodes
+            ),
+            uncounted=tuple((result._node_at(node), reason) for node, reason, _ in uncounted),
+        )
+
+    def report(
+        self,
+        sizes: Sizes | None = None,
+        ranges: Ranges | None = None,
+        *,
+        title: str = "",
+        alignment: int = 16,
+        sharing: Sharing = "none",
+    ) -> Report:
+        """A page on which to try sizes. A notebook shows it, and shows it for the Inference itself too.
+
+        Args:
+            sizes: Where the sliders start. The symbols stay free.
+            ranges: The ends of the sliders.
+            title: In place of the main graph's name.
+            alignment: As for `plan`.
+            sharing: As for `plan`.
+        """
+        starts, options = size_pairs(sizes), _plan_options(ranges, alignment, sharing)
+        spans = [*((name, size, size) for name, size in starts), *options[0]]
+        for name, low, high in spans:
+            if name not in self.symbols or self.symbols[name].cause:
+                raise ArgumentError(f"'{name}' is no free symbol of the inputs")
+            if not 0 <= low <= high:
+                raise ArgumentError(f"the sizes of '{name}' must not be negative, and the lowest comes first")
+        empty = {name: 0 for name, low, _ in spans if low == 0}
+        highest = {name: high for name, _, high in sorted(spans, key=lambda span: span[2]) if high > 0}
+        covering = self._if_sound()._covering(empty)._covering(highest)
+        return Report(html=self._source.report(covering._settings, text(title, "title"), starts, *options))
 
     def fold(self, *, inline_functions: bool = False, repair: Shapes | None = None) -> Folding:
         """Takes out the nodes that only compute sizes, under the options of this inference.
@@ -195,6 +257,13 @@ class Inference(Result):
         outcome, options = self._planning(ranges, alignment, sharing)
         return outcome.generate(*options, text(prefix, "prefix"))
 
+    def _repr_html_(self) -> str | None:
+        try:
+            return self.report()._repr_html_()
+        except Error:
+            # The notebook then shows repr(), which lists a contradiction.
+            return None
+
     def _again(self, **changes: Any) -> Inference:
         return _inferred(self._source, self._settings | changes)
 
@@ -247,11 +316,8 @@ class Inference(Result):
     def _planning(
         self, ranges: Ranges | None, alignment: int, sharing: Sharing
     ) -> tuple[_native.Outcome, tuple[_native._Ranges, int, int]]:
-        rows = tuple(
-            (text(name, "a symbol's name"), integer(low, "a size"), integer(high, "a size"))
-            for name, (low, high) in (ranges or {}).items()
-        )
-        options = rows, integer(alignment, "alignment"), choice(sharing, "sharing", ("none", "views", "in_place"))
+        options = _plan_options(ranges, alignment, sharing)
+        rows = options[0]
         if not rows:
             return self._outcome, options
         bounds = tuple(f"{low} <= {in_backticks(name)} <= {high}" for name, low, high in rows)

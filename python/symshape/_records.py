@@ -202,6 +202,30 @@ class Memory:
 
 
 @dataclass(frozen=True, kw_only=True)
+class NodeCost:
+    """One node's work. In a loop's body, it is that of all trips."""
+
+    node: Node
+    multiply_adds: Dim | None
+    is_bound: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cost:
+    """The work of one run, without elementwise work, pooling and normalisation."""
+
+    multiply_adds: Dim | None
+    """None if its formula is past the limits."""
+    is_bound: bool
+    """Contents decide a size, a branch or a number of trips, so this is the most."""
+    parameters: int
+    nodes: tuple[NodeCost, ...] = field(repr=False)
+    """The costliest first."""
+    uncounted: tuple[tuple[Node, str], ...]
+    """The nodes that may be heavy but are not in the total, each with the reason."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Place:
     """A value's room in an arena."""
 

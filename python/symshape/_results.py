@@ -203,8 +203,9 @@ class Result(Handle, Mapping[str, Value]):
         )
 
     def _node(self, index: int | None) -> Node | None:
-        if index is None:
-            return None
+        return None if index is None else self._node_at(index)
+
+    def _node_at(self, index: int) -> Node:
         name, op, domain, module, file, line = self._outcome.node(index)
         return Node(
             index=index, name=name, op=op, domain=domain, module=module or None, file=file or None, line=line or None

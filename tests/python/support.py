@@ -1,14 +1,25 @@
+import json
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import onnx
 import onnxruntime
+import symshape
 
 ROOT = Path(__file__).parents[2]
 
 
 def example(name):
     return ROOT / "examples" / f"{name}.onnxtxt"
+
+
+def command(*words):
+    return json.loads(subprocess.run(["symshape", *map(str, words), "--json"], capture_output=True).stdout)
+
+
+def plain(dim):
+    return str(dim) if isinstance(dim, symshape.Formula) else dim
 
 
 def text_model(inputs, nodes, outputs="y", opset=17):

@@ -1,8 +1,6 @@
 """The interface, against the command's JSON where that says the same."""
 
-import json
 import os
-import subprocess
 import warnings
 
 import numpy as np
@@ -10,18 +8,10 @@ import onnx
 import pytest
 import sympy
 import symshape
-from support import at, example, proto, text_model
+from support import at, command, example, plain, proto, text_model
 
 EXAMPLES = ["canvas", "classifier", "decoder", "detector", "heads", "unet"]
 UNET = example("unet")
-
-
-def command(*words):
-    return json.loads(subprocess.run(["symshape", *map(str, words), "--json"], capture_output=True).stdout)
-
-
-def plain(dim):
-    return str(dim) if isinstance(dim, symshape.Formula) else dim
 
 
 def plains(dims):

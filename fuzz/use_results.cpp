@@ -53,7 +53,8 @@ Status evaluate(const Model& model, const Inference& inference) {
   for (const Symbol& symbol : inference.symbols()) {
     if (!symbol.cause) ranges.push_back({symbol.name, 1, 64});
   }
-  if (const Status status = footprint->peak_in_ranges(ranges).status(); status.code() == Code::out_of_memory) return status;
+  if (const Status status = footprint->peak_in_ranges(ranges).status(); status.code() == Code::out_of_memory)
+    return status;
   const Status generated = generate_header(inference, {}, {[](void*, const void*, size_t) { return true; }});
   if (generated.code() == Code::out_of_memory) return generated;
 

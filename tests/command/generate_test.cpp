@@ -12,10 +12,11 @@ using doctest::Contains;
 std::string answers(const Shell& shell, const std::string& arguments, const std::string& requests) {
   shell.write("driver.c", read_text("tests/command/header_driver.c"));
   shell.write("requests", requests);
-  const Outcome outcome = shell.run(
-      "symshape generate -q -o model.h " + arguments +
-      " && cc -std=c99 -Wall -Wextra -pedantic -Wconversion -Werror -fsanitize=undefined -fsanitize-undefined-trap-on-error"
-      " $(grep -q model_settle model.h && echo -DSETTLES) driver.c -o driver && ./driver <requests");
+  const Outcome outcome =
+      shell.run("symshape generate -q -o model.h " + arguments +
+                " && cc -std=c99 -Wall -Wextra -pedantic -Wconversion -Werror -fsanitize=undefined "
+                "-fsanitize-undefined-trap-on-error"
+                " $(grep -q model_settle model.h && echo -DSETTLES) driver.c -o driver && ./driver <requests");
   INFO(outcome.err);
   CHECK(outcome.status == 0);
   return outcome.out;
@@ -52,7 +53,8 @@ TEST_CASE("a header rounds down, and checks what may overflow") {
 TEST_CASE("a size that depends on contents has room for its bound, and can be settled") {
   const Shell shell;
   shell.write_graph("found", "(float[n] x) => (y) { at = NonZero(x)  size = Shape(at)  y = Concat<axis = 1>(at, at) }");
-  CHECK(answers(shell, "found --range n=1:10", "5\n").c_str() == Contains("y\t[1,-1]\tnull\t0\t160\nsize\t[2]\tnull\t"));
+  CHECK(answers(shell, "found --range n=1:10", "5\n").c_str() ==
+        Contains("y\t[1,-1]\tnull\t0\t160\nsize\t[2]\tnull\t"));
   const std::string settled = answers(shell, "found --range n=1:10", "5 1 3\n5 1 6\n5 1 -1\n5 0 2\n");
   CHECK(settled.c_str() == Contains("y\t[1,6]\tnull\t0\t160\nsize\t[2]\t[1,3]\t"));
   const std::string refusal = "the size is out of its bounds\n\n";
@@ -68,14 +70,15 @@ TEST_CASE("without ranges, a value that has no bound gets a warning and no room"
 
 TEST_CASE("names stay text in a header") {
   const Shell shell;
-  const std::vector<std::string> names = {"*/ int x; /*", "?\?/", "\\\"; abort(); \\\\", "%s$@", "a.b", "a/b", "a_b",
-                                          "\xe2\x80\xae", std::string(5000, 'x')};
+  const std::vector<std::string> names = {"*/ int x; /*", "?\?/",         "\\\"; abort(); \\\\", "%s$@", "a.b", "a/b",
+                                          "a_b",          "\xe2\x80\xae", std::string(5000, 'x')};
   std::string graph = R"(ir_version: 8 opset_import { version: 17 } graph { input { name: "x" type { tensor_type {
       elem_type: 1 shape { dim { dim_param: "*/ n\n#error ?? \\" } dim { dim_param: "int" } } } } })";
   for (const std::string& name : names) graph += R"( node { op_type: "Relu" input: "x" output: ")" + name + "\" }";
   shell.write("odd", graph + " output { name: \"a_b\" } }");
   const std::string printed = answers(shell, "odd", "2 3\n0 3\n");
-  for (const char* name : {"*/ int x; /*", "?\?/", "\"; abort(); \\", "%s$@", "a.b", "a/b", "a_b", "\xe2\x80\xae", "xx..."})
+  for (const char* name :
+       {"*/ int x; /*", "?\?/", "\"; abort(); \\", "%s$@", "a.b", "a/b", "a_b", "\xe2\x80\xae", "xx..."})
     CHECK(printed.find(name + std::string("\t[2,3]\t")) != std::string::npos);
   CHECK(printed.c_str() == Contains("*/ n\n#error ?? \\ must be from 1"));
   CHECK(shell.run("LC_ALL=C grep -c '[^ -~]' model.h").out == "0\n");
@@ -88,7 +91,8 @@ TEST_CASE("generate writes nothing unless all is well") {
   for (const char* prefix : {"''", "2d", "a-b", "_x"})
     shell.check_failure(generate + "-o m.h --prefix " + prefix, 2, "must be letters, digits and underscores");
   shell.check_failure(generate + "-o m.h --range height=1:7", 1, "join2");
-  shell.check_failure("symshape generate examples/canvas.onnxtxt --range batch=1:2 -o m.h", 1, "'resized' has no bound");
+  shell.check_failure("symshape generate examples/canvas.onnxtxt --range batch=1:2 -o m.h", 1,
+                      "'resized' has no bound");
   CHECK(!shell.has("m.h"));
   shell.check_failure(generate + "-o examples/unet.onnxtxt", 2, "it is the model");
   CHECK(shell.run(generate + "--prefix Seg2 -o - | grep -c '^static inline int Seg2_prepare\\|^  SEG2_VALUES'").out ==

@@ -9,17 +9,20 @@ void check_has(const std::string& text, std::string_view part) {
   CHECK(text.find(part) != std::string::npos);
 }
 
-const std::string traced = "(float[batch, seq] x) => (y) <float[10] bias = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0}> {\n"
-                           "[baked] y = Gemm<transB = 1>(x, row) row = Unsqueeze(bias, zero) zero = Constant<value_ints = [0]>() }";
+const std::string traced =
+    "(float[batch, seq] x) => (y) <float[10] bias = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0}> {\n"
+    "[baked] y = Gemm<transB = 1>(x, row) row = Unsqueeze(bias, zero) zero = Constant<value_ints = [0]>() }";
 
 TEST_CASE("a named dim that can take one size gets a warning, or fails on demand") {
   const Shell shell;
   shell.write_graph("traced", traced);
-  shell.check_failure("symshape infer traced", 0, "warning: seq can only be 10: node 'baked' (Gemm) requires seq == 10");
+  shell.check_failure("symshape infer traced", 0,
+                      "warning: seq can only be 10: node 'baked' (Gemm) requires seq == 10");
   CHECK(shell.run("symshape infer traced --set seq=10 --require-dynamic batch").err == "");
   shell.check_failure("symshape infer traced --require-dynamic batch,seq -o out", 1, "not met: seq can only be 10");
   CHECK(!shell.has("out"));
-  shell.check_failure("symshape check traced --assume 'batch == 2' --require-dynamic batch", 1, "2, by the assumptions");
+  shell.check_failure("symshape check traced --assume 'batch == 2' --require-dynamic batch", 1,
+                      "2, by the assumptions");
   shell.check_failure("symshape fold traced -q --require-dynamic seq", 1, "seq can only be 10");
   shell.check_failure("symshape infer traced --require-dynamic bach", 2, "did you mean 'batch'");
   shell.check_failure("symshape infer traced --set batch=1 --require-dynamic batch", 2, "fixed by --set");

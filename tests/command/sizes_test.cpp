@@ -107,7 +107,8 @@ TEST_CASE("a name that stands for different sizes is reported with its remedy") 
   shell.write_graph("pinned",
                     "(float[n] x, float[n] z) => (y) <int64[1] two = {2}> "
                     "{ both = Concat<axis = 0>(x, z) y = Reshape(both, two) }");
-  CHECK(shell.run("symshape infer pinned").err == "warning: n can only be 1: the node of 'y' (Reshape) requires n == 1\n");
+  CHECK(shell.run("symshape infer pinned").err ==
+        "warning: n can only be 1: the node of 'y' (Reshape) requires n == 1\n");
 }
 
 }  // namespace

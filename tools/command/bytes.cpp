@@ -40,7 +40,8 @@ std::string describe_unsized(const Model& model, const Inference& inference, con
   const std::span<const uint32_t> unsized = plan.unsized_values();
   if (unsized.empty()) return {};
   const Value first = model.value(unsized[0]);
-  const std::string others = unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
+  const std::string others =
+      unsized.size() > 1 ? concat({" (nor do ", std::to_string(unsized.size() - 1), " more)"}) : "";
   return concat({"'", first.name(), "' has no bound on its size", others, ": ", why_unsized(inference, first)});
 }
 

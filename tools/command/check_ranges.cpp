@@ -51,7 +51,8 @@ class RangeCheck {
   /// What only ONNX Runtime refuses is no requirement, and shows only with the sizes set.
   void warn_of_runtime(Console& console) const {
     for (const Corner* corner : corners_) {
-      if (!corner->nearest || (corner == &usual_ && most_.nearest && same_sizes(*usual_.nearest, *most_.nearest))) continue;
+      if (!corner->nearest || (corner == &usual_ && most_.nearest && same_sizes(*usual_.nearest, *most_.nearest)))
+        continue;
       const Inference fixed = job_.infer(with_set(*corner->nearest));
       const auto found = std::ranges::find(fixed.diagnostics(), Diagnostic::Kind::runtime, &Diagnostic::kind);
       if (found != fixed.diagnostics().end())

@@ -11,8 +11,8 @@ void find_substitutes(SizeFacts& facts, NodeId node, size_t index, Vec<const Siz
 void adapt_to_substitute(SizeFacts& facts, Rewrite& rewrite, NodeId node, const SizeTensor& substitute);
 
 /// Lets a Split into equal parts do without their lengths.
-void drop_equal_lengths(SizeFacts& facts, Rewrite& rewrite, NodeId split);
+void drop_equal_lengths(SizeFacts& facts, Rewrite& rewrite, NodeId id);
 /// Appends the scales that say exactly what a Resize's sizes do. False if there are none.
-bool find_scales(SizeFacts& facts, NodeId resize, Vec<double>& scales);
+bool find_scales(SizeFacts& facts, NodeId id, Vec<double>& scales);
 
 }  // namespace symshape::detail

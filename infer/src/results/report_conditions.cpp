@@ -139,7 +139,8 @@ class ConditionReporter {
 
     NameTable listed(arena_);
     const bool has_conditional = std::ranges::any_of(conditions_, &Condition::content_branches);
-    for (size_t i = 0; has_conditional && i < results_.requirements.size(); ++i) listed.add(results_.requirements[i].text);
+    for (size_t i = 0; has_conditional && i < results_.requirements.size(); ++i)
+      listed.add(results_.requirements[i].text);
     for (const Condition& record : conditions_) {
       if (!record.is_requirement() || record.content_branches == 0 || !is_closed_clause(record.clause)) continue;
       const std::string_view text = text_of(record.clause);

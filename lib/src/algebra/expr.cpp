@@ -32,13 +32,13 @@ symbolic::Integer number_of(const Operand& operand) {
 }
 
 // Most of a rule's arithmetic is on constants, such as strides and pads.
-template <symbolic::Integer (*OnNumbers)(detail::Arena&, symbolic::Integer, symbolic::Integer)>
-Expr compute(const Operand& a, const Operand& b, Binary function) {
+SYMSHAPE_INLINE_FOR_SPEED inline Expr compute(const Operand& a, const Operand& b, Binary function,
+    symbolic::Integer (*on_numbers)(detail::Arena&, symbolic::Integer, symbolic::Integer)) {
   const symbolic::Integer x = number_of(a);
   const symbolic::Integer y = number_of(b);
   const detail::ExprNode* node = a.is_integer() ? b.expr().node() : a.expr().node();
   if (!node || !x.is_small() || !y.is_small()) return apply_to_operands(a, b, function);
-  return symbolic::counted(*node->state, symbolic::constant(*node->state, OnNumbers(node->state->arena, x, y)));
+  return symbolic::counted(*node->state, symbolic::constant(*node->state, on_numbers(node->state->arena, x, y)));
 }
 
 symbolic::Integer minus(detail::Arena& arena, symbolic::Integer a, symbolic::Integer b) { return plus(arena, a, -b); }
@@ -58,9 +58,9 @@ bool Expr::is(int64_t value) const {
 bool Expr::is_closed() const { return node_ && !node_->summary.has(symbolic::Summary::opaque); }
 std::string_view Expr::text() const { return symbolic::text_of(symbolic::Poly(node_)); }
 
-Expr operator+(Operand a, Operand b) { return compute<symbolic::plus>(a, b, symbolic::sum_of);  }
-Expr operator-(Operand a, Operand b) { return compute<minus>(a, b, symbolic::difference_of);  }
-Expr operator*(Operand a, Operand b) { return compute<symbolic::times>(a, b, symbolic::product_of);  }
+Expr operator+(Operand a, Operand b) { return compute(a, b, symbolic::sum_of, symbolic::plus); }
+Expr operator-(Operand a, Operand b) { return compute(a, b, symbolic::difference_of, minus); }
+Expr operator*(Operand a, Operand b) { return compute(a, b, symbolic::product_of, symbolic::times); }
 Expr operator-(Expr a) { return a * -1; }
 
 Expr floor_div(Operand a, Operand b) {

@@ -19,6 +19,10 @@
 
 #ifdef __OPTIMIZE_SIZE__
 #define SYMSHAPE_PREFERS_SIZE 1
+// For what a compiler takes to be a few instructions, such as a 64-bit product on a 32-bit processor.
+#define SYMSHAPE_INLINE_FOR_SPEED SYMSHAPE_NEVER_INLINE
+#else
+#define SYMSHAPE_INLINE_FOR_SPEED
 #endif
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -77,7 +81,7 @@ SYMSHAPE_ALWAYS_INLINE constexpr bool subtract_overflows(T a, T b, T& difference
 }
 
 template <WholeWord T>
-SYMSHAPE_ALWAYS_INLINE constexpr bool multiply_overflows(T a, T b, T& product) {
+SYMSHAPE_INLINE_FOR_SPEED constexpr bool multiply_overflows(T a, T b, T& product) {
   return __builtin_mul_overflow(a, b, &product);
 }
 #else

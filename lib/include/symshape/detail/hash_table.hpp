@@ -10,13 +10,18 @@
 namespace symshape::detail {
 
 /// Folds a word into a running hash. The result is the same on every platform.
-constexpr uint64_t mix(uint64_t hash, uint64_t word) {
+SYMSHAPE_INLINE_FOR_SPEED constexpr uint64_t mix(uint64_t hash, uint64_t word) {
   const uint64_t product = (hash ^ word) * 0x9E3779B97F4A7C15U;
   return product ^ (product >> 29);
 }
 
 inline uint64_t mix(uint64_t hash, const void* address) {
   return mix(hash, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(address)));
+}
+
+/// What a table keeps of a hash. It is never 0.
+SYMSHAPE_INLINE_FOR_SPEED constexpr uint32_t tag_of(uint64_t hash) {
+  return static_cast<uint32_t>((hash * 0xD6E8FEB86659FD93U) >> 32) | 1U << 31;
 }
 
 /// An open-addressing set of small entries, such as ids or pointers. The caller supplies hashes and equality.
@@ -62,8 +67,6 @@ class HashTable {
     uint32_t tag = 0;  // 0 marks an empty slot
     Entry entry{};
   };
-
-  static uint32_t tag_of(uint64_t hash) { return static_cast<uint32_t>((hash * 0xD6E8FEB86659FD93U) >> 32) | 1U << 31; }
 
   static void place(Vec<Slot>& slots, Slot slot) {
     const size_t mask = slots.size() - 1;

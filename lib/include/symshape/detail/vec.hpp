@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "symshape/detail/arena.hpp"
+#include "symshape/detail/compiler.hpp"
 
 namespace symshape::detail {
 
@@ -24,11 +25,16 @@ class VecStorage {
   Arena& arena() const { return *arena_; }
 
  protected:
-  explicit VecStorage(Arena& arena) : arena_(&arena) {}
+  SYMSHAPE_INLINE_FOR_SPEED explicit VecStorage(Arena& arena) : arena_(&arena) {}
   ~VecStorage() = default;
 
   bool grow(size_t count, size_t element_size);
-  void release(size_t element_size) {
+  /// The place of one more element, which then counts, or null.
+  SYMSHAPE_INLINE_FOR_SPEED void* extend(size_t element_size) {
+    if (size_ == capacity_ && !grow(size_ + 1, element_size)) return nullptr;
+    return static_cast<char*>(data_) + size_++ * element_size;
+  }
+  SYMSHAPE_INLINE_FOR_SPEED void release(size_t element_size) {
     if (data_) arena_->give_back(data_, capacity_ * element_size);
   }
   void swap(VecStorage& other) {
@@ -78,9 +84,9 @@ class Vec : public VecStorage {
   bool reserve(size_t count) { return count <= capacity_ || grow(count, sizeof(T)); }
 
   bool push_back(T item) {
-    if (!reserve(size_ + 1)) return false;
-    new (data() + size_++) T(item);
-    return true;
+    void* place = extend(sizeof(T));
+    if (place) new (place) T(item);
+    return place != nullptr;
   }
   void pop_back() { --size_; }
 

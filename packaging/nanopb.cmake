@@ -25,12 +25,14 @@ FetchContent_GetProperties(symshape_nanopb SOURCE_DIR nanopb)
 
 # Its functions get other names, so that a program can also link a nanopb of its own, with any options.
 target_compile_definitions(symshape PRIVATE PB_BUFFER_ONLY)
-foreach(name IN ITEMS pb_common pb_decode)
-  file(STRINGS "${nanopb}/${name}.h" declarations REGEX "^[a-z_]+ pb_[a-z0-9_]+[(]")
+foreach(name IN ITEMS pb pb_common pb_decode)
+  file(STRINGS "${nanopb}/${name}.h" declarations REGEX "^(extern )?[a-z_]+ pb_[a-z0-9_]+[(]")
   foreach(declaration IN LISTS declarations)
     string(REGEX MATCH " (pb_[a-z0-9_]+)[(]" declaration "${declaration}")
     target_compile_definitions(symshape PRIVATE ${CMAKE_MATCH_1}=symshape_${CMAKE_MATCH_1})
   endforeach()
+endforeach()
+foreach(name IN ITEMS pb_common pb_decode)
   # As C++, it needs no second compiler.
   set_source_files_properties("${nanopb}/${name}.c" PROPERTIES LANGUAGE CXX SKIP_UNITY_BUILD_INCLUSION ON)
   target_sources(symshape PRIVATE "${nanopb}/${name}.c")

@@ -60,8 +60,15 @@ install_packages() {
   quietly "${as_root[@]}" apt-get install --yes --no-install-recommends -o DPkg::Lock::Timeout=300 "$@"
 }
 
+# Steps that run side by side share the file SYMSHAPE_LOCK, so that none sees a package half installed.
+in_turn() {
+  if [[ -z ${SYMSHAPE_LOCK:-} ]]; then "$@"; else { flock 9 && "$@"; } 9>"$SYMSHAPE_LOCK"; fi
+}
+
 # need THING=PACKAGE...: installs the Debian package of each thing that is missing.
-need() {
+need() { in_turn install_missing "$@"; }
+
+install_missing() {
   local pair things=() packages=()
   for pair; do
     have "${pair%=*}" && continue
@@ -74,7 +81,7 @@ need() {
 
 # Elsewhere than on Debian, Meson downloads a missing nanopb or doctest through its wrap.
 need_or_wrap() {
-  have "${1%=*}" || install_packages "${1#*=}" || true
+  in_turn have "${1%=*}" || in_turn install_packages "${1#*=}" || true
 }
 
 need_build_tools() {

@@ -88,7 +88,9 @@ class CostCase(Case):
         left_out = {entry["node"]["index"] for entry in report["uncounted"]}
         for run, (sizes, shapes) in enumerate(self.runs()):
             recorded = {name: n for name, n in self.recorded_counts(run, shapes) if name not in left_out}
-            pairs = [(name, formulas.get(name, {"multiply_adds": 0, "is_bound": False}), n) for name, n in recorded.items()]
+            pairs = [
+                (name, formulas.get(name, {"multiply_adds": 0, "is_bound": False}), n) for name, n in recorded.items()
+            ]
             for name, entry, real in pairs + [("the total", report, sum(recorded.values()))] * is_flat:
                 ours = eval(str(entry["multiply_adds"]), {}, sizes)
                 self.counts["bounds" if entry["is_bound"] else "totals" if entry is report else "nodes"] += real > 0

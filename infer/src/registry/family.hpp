@@ -4,6 +4,7 @@
 
 #include <array>
 #include <span>
+#include <utility>
 
 #include "registry/choice.hpp"
 
@@ -120,15 +121,20 @@ struct Selection {
 /// Its parameters are not the domain, so that domains which choose the same rows share them.
 template <const auto& given, auto chosen>
 struct Packed {
-  static constexpr Selection selection{given, chosen};
+  // Without optimisation, GCC would emit a Selection that is a member.
+  static constexpr auto sizes = []() consteval {
+    const Selection selection{given, chosen};
+    return std::pair(selection.row_count, selection.text_size);
+  }();
 
   struct Arrays {
-    Rule rules[selection.row_count];
-    PackedRow rows[selection.row_count];
-    char text[selection.text_size];
+    Rule rules[sizes.first];
+    PackedRow rows[sizes.first];
+    char text[sizes.second];
   };
 
-  static constexpr Arrays arrays = [] {
+  static constexpr Arrays arrays = []() consteval {
+    const Selection selection{given, chosen};
     Arrays result{};
     for (size_t i = 0; i < selection.row_count; ++i) {
       result.rules[i] = selection.rules[i];

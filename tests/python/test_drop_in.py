@@ -64,18 +64,18 @@ def test_a_model_that_protobuf_cannot_serialize(monkeypatch):
 
 def test_the_transformer_optimiser_fuses_with_our_shapes():
     nodes = """
-        a = v.Twice(x)
+        front = Shape<end=2>(x)
+        last = Constant<value_ints=[4]>()
+        target = Concat<axis=0>(front, last)
+        a = Reshape(x, target)
         b = Relu(x)
         sum = Add(a, b)
         y = LayerNormalization<epsilon=0.00001>(sum, scale, bias)
     """
     model = proto(text_model("float[batch, seq, 4] x", nodes, "float[batch, seq, 4] y"))
-    model.functions.append(
-        onnx.parser.parse_function('<domain: "v", opset_import: ["" : 17]> Twice (a) => (b) { b = Add(a, a) }')
-    )
     for name in ["scale", "bias"]:
         model.graph.initializer.append(onnx.numpy_helper.from_array(np.arange(4, dtype=np.float32), name))
-    # Their inference has no rule for a call.
+    # Their inference fails on a Constant with value_ints.
     unaided = optimizer.optimize_by_fusion(onnx.ModelProto.FromString(model.SerializeToString()), "bert")
     assert unaided.get_fused_operator_statistics()["SkipLayerNormalization"] == 0
     original = onnx_model.SymbolicShapeInferenceHelper

@@ -1,5 +1,5 @@
-/* Firmware that prints why the first unknown of its model is so. */
-#include <stdio.h>
+/* Firmware whose exit status is 0 if the first unknown of its model is a Sigmoid that has no rule. */
+#include <string.h>
 
 #include "pool.h"
 
@@ -8,5 +8,5 @@ int main(void) {
   symshape_inference* inference;
   symshape_finding unknown = {.struct_size = sizeof unknown};
   return load_into_pool(&model) || symshape_infer(model, NULL, &inference, NULL) ||
-         symshape_get_unknown(inference, 0, &unknown) || puts(unknown.text) < 0;
+         symshape_get_unknown(inference, 0, &unknown) || !strstr(unknown.text, "no rule for Sigmoid");
 }

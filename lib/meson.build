@@ -1,5 +1,6 @@
 support_sources = files(
   'src/support/arena.cpp',
+  'src/support/hash_table.cpp',
   'src/support/status.cpp',
   'src/support/strings.cpp',
   'src/support/text.cpp',

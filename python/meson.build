@@ -33,7 +33,7 @@ native_module = python.extension_module(
   cpp_args: '-DSYMSHAPE_VERSION="@0@"'.format(meson.project_version()),
   link_args: cpp.get_supported_link_arguments('-Wl,--exclude-libs,ALL', '-Wl,--gc-sections'),
   link_with: nanobind,
-  dependencies: [infer_dep, report_dep, nanobind_headers],
+  dependencies: [infer_dep, report_dep, text_dep, nanobind_headers],
   gnu_symbol_visibility: 'hidden',
   install: true,
   subdir: 'symshape',

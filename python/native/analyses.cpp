@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "objects.hpp"
+#include "words.hpp"
 
 namespace symshape::python {
 namespace {
@@ -19,16 +20,6 @@ nb::object judge_sizes(Outcome& outcome, const Sizes& given) {
       variants.append(tuple_of(nearest, [](const SymbolSize& symbol) { return nb::int_(symbol.size); }));
   }
   return nb::make_tuple(broken - outcome.inference().requirements().data(), variants);
-}
-
-const char* word_for(Derivation::Kind kind) {
-  switch (kind) {
-    case Derivation::Kind::element: return "element";
-    case Derivation::Kind::opaque: return "opaque";
-    case Derivation::Kind::pinned: return "pinned";
-    case Derivation::Kind::dim: break;
-  }
-  return "dim";
 }
 
 nb::object explain_dim(Outcome& outcome, size_t value, size_t axis) {

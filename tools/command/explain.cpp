@@ -7,6 +7,7 @@
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "wording.hpp"
+#include "words.hpp"
 
 namespace symshape::command {
 namespace {
@@ -104,18 +105,8 @@ void list_explanation(Table& table, const Inference& inference, Value value, std
   for (size_t axis = 0; axis < dims.size(); ++axis) list_history(table, inference, axis, dims[axis]);
 }
 
-std::string_view name_of(Derivation::Kind kind) {
-  switch (kind) {
-    case Derivation::Kind::dim: return "dim";
-    case Derivation::Kind::element: return "element";
-    case Derivation::Kind::opaque: return "opaque";
-    case Derivation::Kind::pinned: break;
-  }
-  return "pinned";
-}
-
 void write_step(Json& json, const Derivation& step) {
-  json.key("kind").value(name_of(step.kind));
+  json.key("kind").value(word_for(step.kind));
   write_formula(json.key("formula"), step.formula);
   write_node(json.key("node"), step.node);
   json.key("value").value(step.value ? std::optional(step.value.name()) : std::nullopt);

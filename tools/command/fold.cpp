@@ -9,34 +9,10 @@
 #include "subcommands.hpp"
 #include "summary.hpp"
 #include "wording.hpp"
+#include "words.hpp"
 
 namespace symshape::command {
 namespace {
-
-std::string_view name_of(Leftover::Kind kind) {
-  switch (kind) {
-    case Leftover::Kind::symbols: return "symbols";
-    case Leftover::Kind::tensor: return "tensor";
-    case Leftover::Kind::branch: return "branch";
-    case Leftover::Kind::contents: return "contents";
-    case Leftover::Kind::unknown: return "unknown";
-    case Leftover::Kind::call: return "call";
-    case Leftover::Kind::not_inlined: return "not_inlined";
-    case Leftover::Kind::other: break;
-  }
-  return "other";
-}
-
-std::string_view name_of(FoldNote::Kind kind) {
-  switch (kind) {
-    case FoldNote::Kind::condition: return "condition";
-    case FoldNote::Kind::assumption: return "assumption";
-    case FoldNote::Kind::guess: return "guess";
-    case FoldNote::Kind::pin: return "pin";
-    case FoldNote::Kind::unfinished: break;
-  }
-  return "unfinished";
-}
 
 std::vector<std::string_view> notes_of(const Folding& folding, FoldNote::Kind kind) {
   std::vector<std::string_view> texts;
@@ -105,14 +81,14 @@ void write_folding(Json& json, const Job& job, const Folding& folding, std::span
   write_counts("before", folding.counts_before());
   write_counts("after", folding.counts_after());
   json.key("leftovers").objects(folding.leftovers(), [&](const Leftover& leftover) {
-    json.key("kind").value(name_of(leftover.kind));
+    json.key("kind").value(word_for(leftover.kind));
     json.key("text").value(leftover.text);
     json.key("node_count").value(leftover.node_count);
     write_node(json.key("node"), leftover.first_node);
     write_cause(json, inference, leftover.cause);
   });
   json.key("notes").objects(folding.notes(), [&](const FoldNote& note) {
-    json.key("kind").value(name_of(note.kind));
+    json.key("kind").value(word_for(note.kind));
     json.key("text").value(note.text);
   });
   json.key("forbidden").objects(offences, [&](const Offence& offence) {

@@ -2,56 +2,14 @@
 
 #include "advice.hpp"
 #include "wording.hpp"
+#include "words.hpp"
 
 namespace symshape::command {
 namespace {
 
-std::string_view name_of(TypeKind kind) {
-  switch (kind) {
-    case TypeKind::tensor: return "tensor";
-    case TypeKind::sparse_tensor: return "sparse_tensor";
-    case TypeKind::sequence: return "sequence";
-    case TypeKind::optional: return "optional";
-    case TypeKind::map: return "map";
-    case TypeKind::unknown: break;
-  }
-  return "unknown";
-}
-
-std::string_view name_of(Reason reason) {
-  switch (reason) {
-    case Reason::contents: return "contents";
-    case Reason::no_rule: return "no_rule";
-    case Reason::undeclared_input: return "undeclared_input";
-    case Reason::undecided: return "undecided";
-    case Reason::control_flow: return "control_flow";
-    case Reason::external_data: return "external_data";
-    case Reason::inexact_float: return "inexact_float";
-    case Reason::runtime_rounding: return "runtime_rounding";
-    case Reason::limit: return "limit";
-    case Reason::error: break;
-  }
-  return "error";
-}
-
-std::string_view name_of(Assumption::Kind kind) {
-  switch (kind) {
-    case Assumption::Kind::range: return "range";
-    case Assumption::Kind::given: return "given";
-    case Assumption::Kind::exact_float: return "exact_float";
-    case Assumption::Kind::declaration: return "declaration";
-    case Assumption::Kind::stored: return "stored";
-    case Assumption::Kind::open_slice: return "open_slice";
-    case Assumption::Kind::default_value: return "default_value";
-    case Assumption::Kind::input_value: return "input_value";
-    case Assumption::Kind::guess: break;
-  }
-  return "guess";
-}
-
 void write_type(Json& json, Type type) {
   const TypeKind kind = type.kind();
-  json.key("kind").value(name_of(kind));
+  json.key("kind").value(word_for(kind));
   json.key("dtype").value(type.dtype() == DataType::unknown ? std::nullopt : std::optional(name_of(type.dtype())));
   json.key("shape");
   if (type.has_rank()) {
@@ -122,7 +80,7 @@ void write_requirement(Json& json, const Requirement& requirement) {
 }
 
 void write_unknown(Json& json, const Inference& inference, const Unknown& unknown) {
-  json.key("reason").value(name_of(unknown.reason));
+  json.key("reason").value(word_for(unknown.reason));
   json.key("text").value(unknown.text);
   write_node(json.key("node"), unknown.node);
   json.key("advice").value(advice_for(inference, unknown).sentence);
@@ -144,7 +102,7 @@ void write_conditions(Json& json, const Inference& inference) {
   });
   json.key("requirements").objects(inference.requirements(), [&](const auto& item) { write_requirement(json, item); });
   json.key("assumptions").objects(inference.assumptions(), [&](const Assumption& assumption) {
-    json.key("kind").value(name_of(assumption.kind));
+    json.key("kind").value(word_for(assumption.kind));
     json.key("text").value(assumption.text);
     json.key("conditional").value(assumption.conditional);
     write_node(json.key("node"), assumption.node);

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <span>
-#include <utility>
 
 #include "registry/choice.hpp"
 
@@ -17,6 +16,7 @@ struct PackedRow {
   uint16_t signature = 0;
   uint16_t attributes = 0;
   uint8_t op_size = 0;
+  uint8_t rule = 0;  // many rows share one, and a pointer costs a relocation too
   uint8_t first_opset = 0;
   uint8_t last_opset = 0;
   Evidence evidence = Evidence::execution;
@@ -55,7 +55,7 @@ struct Family {
             packed.last_opset == PackedRow::packed_latest ? latest : packed.last_opset,
             table->text + packed.signature,
             table->text + packed.attributes,
-            table->rules[i],
+            table->rules[packed.rule],
             packed.evidence};
   }
 };
@@ -77,13 +77,14 @@ consteval Narrow narrowed(size_t number) {
   return static_cast<Narrow>(number);
 }
 
-/// The chosen rows, and each distinct text of theirs once.
+/// The chosen rows, and each distinct text and rule of theirs once.
 template <size_t Capacity>
 struct Selection {
   std::array<PackedRow, Capacity> rows{};
   std::array<Rule, Capacity> rules{};
   std::array<std::string_view, 3 * Capacity> texts{};
   size_t row_count = 0;
+  size_t rule_count = 0;
   size_t text_count = 0;
   size_t text_size = 0;
 
@@ -91,11 +92,11 @@ struct Selection {
     for (size_t i = 0; i < Capacity; ++i) {
       if (!chosen[i]) continue;
       const Row& row = given[i];
-      rules[row_count] = row.rule;
       rows[row_count++] = {offset_of(row.op),
                            offset_of(row.signature),
                            offset_of(row.attributes),
                            narrowed<uint8_t>(row.op.size()),
+                           place_of(row.rule),
                            packed_opset(row.first_opset),
                            packed_opset(row.last_opset),
                            row.evidence};
@@ -104,6 +105,13 @@ struct Selection {
 
   static consteval uint8_t packed_opset(int32_t opset) {
     return opset == latest ? PackedRow::packed_latest : narrowed<uint8_t>(static_cast<size_t>(opset));
+  }
+
+  consteval uint8_t place_of(Rule rule) {
+    size_t place = 0;
+    while (place < rule_count && rules[place] != rule) ++place;
+    if (place == rule_count) rules[rule_count++] = rule;
+    return narrowed<uint8_t>(place);
   }
 
   consteval uint16_t offset_of(std::string_view text) {
@@ -118,28 +126,32 @@ struct Selection {
   }
 };
 
+struct Counts {
+  size_t rules;
+  size_t rows;
+  size_t letters;
+};
+
 /// Its parameters are not the domain, so that domains which choose the same rows share them.
 template <const auto& given, auto chosen>
 struct Packed {
   // Without optimisation, GCC would emit a Selection that is a member.
-  static constexpr auto sizes = []() consteval {
+  static constexpr Counts counts = []() consteval {
     const Selection selection{given, chosen};
-    return std::pair(selection.row_count, selection.text_size);
+    return Counts{selection.rule_count, selection.row_count, selection.text_size};
   }();
 
   struct Arrays {
-    Rule rules[sizes.first];
-    PackedRow rows[sizes.first];
-    char text[sizes.second];
+    Rule rules[counts.rules];
+    PackedRow rows[counts.rows];
+    char text[counts.letters];
   };
 
   static constexpr Arrays arrays = []() consteval {
     const Selection selection{given, chosen};
     Arrays result{};
-    for (size_t i = 0; i < selection.row_count; ++i) {
-      result.rules[i] = selection.rules[i];
-      result.rows[i] = selection.rows[i];
-    }
+    for (size_t i = 0; i < selection.rule_count; ++i) result.rules[i] = selection.rules[i];
+    for (size_t i = 0; i < selection.row_count; ++i) result.rows[i] = selection.rows[i];
     for (size_t i = 0, end = 0; i < selection.text_count; ++i, ++end) {
       for (const char c : selection.texts[i]) result.text[end++] = c;
     }

@@ -40,6 +40,10 @@ const TypeNode* TypeTable::container(TypeKind kind, const TypeNode* element, Dat
   return intern({kind, false, false, key, 0, {}, depth < deepest_container ? element : &unknown_type, {}});
 }
 
+const TypeNode* TypeTable::with_these_dims(const TypeNode* type, std::span<const Expr> dims) {
+  return type->has_rank && !same_items(dims, type->dims) ? tensor(type->dtype, dims, type->kind) : type;
+}
+
 const TypeNode* TypeTable::intern(const TypeNode& wanted) {
   uint64_t hash = mix(static_cast<uint64_t>(wanted.dtype) << 8 | static_cast<uint64_t>(wanted.kind), wanted.element);
   for (const Expr dim : wanted.dims) hash = mix(hash, dim.node());

@@ -69,7 +69,7 @@ class TypeTable {
     if (type->is_container()) return container(type->kind, with_dims(type->element, change), type->dtype);
     Vec<Expr> dims(arena_, type->dims);
     for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = change(dims[axis], axis);
-    return type->has_rank && !same_items(dims.view(), type->dims) ? tensor(type->dtype, dims, type->kind) : type;
+    return with_these_dims(type, dims);
   }
 
   /// What a file's type says, with `convert(dim, axis, in_container)` for each dim.
@@ -86,6 +86,7 @@ class TypeTable {
   }
 
  private:
+  const TypeNode* with_these_dims(const TypeNode* type, std::span<const Expr> dims);
   const TypeNode* intern(const TypeNode& wanted);
 
   Arena& arena_;

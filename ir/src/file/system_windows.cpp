@@ -249,12 +249,10 @@ bool open_regular_file(const char* path, Descriptor& file) {
 }
 
 std::optional<size_t> read_some(const Descriptor& file, std::span<char> out) {
-  for (DWORD count = 0;;) {
-    if (!call_succeeded(::ReadFile(handle_of(file), out.data(), transfer_size(out.size()), &count, nullptr)))
-      return errno == EPIPE ? std::optional<size_t>(0) : std::nullopt;
-    // A pipe ends by breaking. Nothing from one only means that its writer wrote nothing.
-    if (count > 0 || ::GetFileType(handle_of(file)) != FILE_TYPE_PIPE) return count;
-  }
+  DWORD count = 0;
+  if (call_succeeded(::ReadFile(handle_of(file), out.data(), transfer_size(out.size()), &count, nullptr))) return count;
+  // A pipe ends by breaking.
+  return errno == EPIPE ? std::optional<size_t>(0) : std::nullopt;
 }
 
 bool read_exactly(const Descriptor& file, uint64_t offset, std::span<std::byte> out) {

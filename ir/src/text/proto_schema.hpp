@@ -48,7 +48,7 @@ enum class ProtoType : uint8_t {
 };
 
 struct ProtoField {
-  const char* name;
+  char name[32];  // a pointer would cost a relocation, which is larger
   ProtoType owner;
   uint8_t number;  // below 32
   ProtoType type;

@@ -191,24 +191,28 @@ PiecewiseWalk::Function PiecewiseWalk::line(int64_t slope, int64_t intercept, in
   return {first, lines_.size(), last_remainder};
 }
 
+bool PiecewiseWalk::take_lines(Function& a, Function& b, Line (&both)[2]) {
+  if (a.first >= a.end || b.first >= b.end || has_failed_) return false;
+  both[0] = lines_[a.first];
+  both[1] = lines_[b.first];
+  const int64_t last = std::min(both[0].last, both[1].last);
+  a.first += both[0].last == last;
+  b.first += both[1].last == last;
+  for (Line& part : both) {
+    part.last = last;
+    if (next_k_ == last)
+      part = {last, 0, sum(product(sum(product(part.curve, last), part.slope), last), part.intercept)};
+  }
+  return true;
+}
+
 // `on_lines` gets two lines that end together, and emits the result up to there. Where they cover one point, both are
 // flat, so that either can be a factor or a divisor.
 template <typename Combine>
 PiecewiseWalk::Function PiecewiseWalk::combine(Function a, Function b, Combine on_lines) {
   open_ = lines_.size();
   next_k_ = k_.low;
-  while (a.first < a.end && b.first < b.end && !has_failed_) {
-    Line both[] = {lines_[a.first], lines_[b.first]};
-    const int64_t last = std::min(both[0].last, both[1].last);
-    a.first += both[0].last == last;
-    b.first += both[1].last == last;
-    for (Line& part : both) {
-      part.last = last;
-      if (next_k_ == last)
-        part = {last, 0, sum(product(sum(product(part.curve, last), part.slope), last), part.intercept)};
-    }
-    on_lines(both[0], both[1]);
-  }
+  for (Line both[2]; take_lines(a, b, both);) on_lines(both[0], both[1]);
   return {open_, lines_.size(), std::min(a.last_remainder, b.last_remainder)};
 }
 

@@ -68,6 +68,7 @@ class PiecewiseWalk {
   template <typename Compute>
   Function remembered(const void* subject, Compute compute);
   Function line(int64_t slope, int64_t intercept, int64_t last_remainder = INT64_MAX);
+  bool take_lines(Function& a, Function& b, Line (&both)[2]);
   template <typename Combine>
   Function combine(Function a, Function b, Combine on_lines);
   void emit(Line line);

@@ -94,6 +94,7 @@ TEST_CASE("C: folding takes the options, and writes a model") {
   REQUIRE(symshape_folding_save(session.folding, path.c_str(), nullptr) == SYMSHAPE_OK);
   std::ifstream file(path, std::ios::binary);
   CHECK(std::string(std::istreambuf_iterator<char>(file), {}) == bytes);
+  file.close();
   std::filesystem::remove(path);
   CHECK(symshape_folding_save(session.folding, nullptr, nullptr) == refused);
 #endif

@@ -16,7 +16,7 @@ TEST_CASE_FIXTURE(InFreshFolder, "a model is opened, and a failure names the fil
   put_file("zero.onnx", "");
   check_failure(open_model("zero.onnx").status(), Code::invalid_model,
                 "zero.onnx: not an ONNX model: the file is empty");
-  check_failure(open_model("m.onnx").status(), Code::io, "m.onnx: cannot open: No such file");
+  check_failure(open_model("none.onnx").status(), Code::io, "none.onnx: cannot open: No such file");
   check_failure(open_model(".").status(), Code::io, "is a folder");
   check_failure(open_model(nullptr).status(), Code::invalid_argument, "path");
   check_failure(read_file("zero.onnx/x").status(), Code::io, "zero.onnx/x: cannot open");

@@ -24,72 +24,76 @@ SYMSHAPE_INLINE_FOR_SPEED constexpr uint32_t tag_of(uint64_t hash) {
   return static_cast<uint32_t>((hash * 0xD6E8FEB86659FD93U) >> 32) | 1U << 31;
 }
 
+/// The part of HashTable that does not depend on the entries' type, so that its code exists once.
+/// A slot starts with its tag, which is 0 if it is empty.
+class HashSlots : protected VecStorage {
+ protected:
+  using VecStorage::VecStorage;
+
+  /// Makes room for `count` entries. False when the arena fails.
+  bool rehash(size_t count, size_t slot_size);
+
+  size_t entry_count_ = 0;
+};
+
 /// An open-addressing set of small entries, such as ids or pointers. The caller supplies hashes and equality.
 template <typename Entry>
-class HashTable {
- public:
-  explicit HashTable(Arena& arena) : slots_(arena) {}
+class HashTable : HashSlots {
+  static_assert(std::is_trivially_copyable_v<Entry>);
 
-  size_t size() const { return size_; }
+ public:
+  explicit HashTable(Arena& arena) : HashSlots(arena) {}
+  HashTable(HashTable&& other) noexcept : HashSlots(other.arena()) { *this = std::move(other); }
+  HashTable& operator=(HashTable&& other) noexcept {
+    swap(other);
+    std::swap(entry_count_, other.entry_count_);
+    return *this;
+  }
+  ~HashTable() { release(sizeof(Slot)); }
+
+  size_t size() const { return entry_count_; }
 
   /// Null if absent. The pointer is valid until the next insert.
   template <typename Matches>
   const Entry* find(uint64_t hash, Matches matches) const {
-    if (slots_.empty()) return nullptr;
+    if (capacity_ == 0) return nullptr;
     const uint32_t tag = tag_of(hash);
-    const size_t mask = slots_.size() - 1;
-    for (size_t i = tag & mask; slots_[i].tag != 0; i = (i + 1) & mask) {
-      if (slots_[i].tag == tag && matches(slots_[i].entry)) return &slots_[i].entry;
+    const size_t mask = capacity_ - 1;
+    for (size_t i = tag & mask; slots()[i].tag != 0; i = (i + 1) & mask) {
+      if (slots()[i].tag == tag && matches(slots()[i].entry)) return &slots()[i].entry;
     }
     return nullptr;
   }
 
   /// Adds an entry that is absent. False when the arena fails.
   bool insert(uint64_t hash, Entry entry) {
-    if (!reserve(size_ + 1)) return false;
-    place(slots_, {tag_of(hash), entry});
-    ++size_;
+    if (!reserve(entry_count_ + 1)) return false;
+    const uint32_t tag = tag_of(hash);
+    const size_t mask = capacity_ - 1;
+    size_t i = tag & mask;
+    while (slots()[i].tag != 0) i = (i + 1) & mask;
+    new (slots() + i) Slot{tag, entry};
+    ++entry_count_;
     return true;
   }
 
   /// In no defined order.
   template <typename Visit>
   void for_each(Visit visit) const {
-    for (const Slot& slot : slots_) {
+    for (const Slot& slot : std::span(slots(), capacity_)) {
       if (slot.tag != 0) visit(slot.entry);
     }
   }
 
-  bool reserve(size_t count) { return 3 * count <= 2 * slots_.size() || grow(count); }
+  bool reserve(size_t count) { return 3 * count <= 2 * capacity_ || rehash(count, sizeof(Slot)); }
 
  private:
   struct Slot {
-    uint32_t tag = 0;  // 0 marks an empty slot
-    Entry entry{};
+    uint32_t tag;
+    Entry entry;
   };
 
-  static void place(Vec<Slot>& slots, Slot slot) {
-    const size_t mask = slots.size() - 1;
-    size_t i = slot.tag & mask;
-    while (slots[i].tag != 0) i = (i + 1) & mask;
-    slots[i] = slot;
-  }
-
-  bool grow(size_t count) {
-    // Small tables grow fourfold, since rehashing would be a large part of a small model's cost.
-    size_t capacity = slots_.size() < 1024 && !slots_.empty() ? 4 * slots_.size() : 32;
-    while (2 * capacity < 3 * count) capacity *= 2;
-    Vec<Slot> larger(slots_.arena());
-    if (!larger.resize(capacity)) return false;
-    for (const Slot& slot : slots_) {
-      if (slot.tag != 0) place(larger, slot);
-    }
-    slots_ = std::move(larger);
-    return true;
-  }
-
-  Vec<Slot> slots_;
-  size_t size_ = 0;
+  Slot* slots() const { return static_cast<Slot*>(data_); }
 };
 
 }  // namespace symshape::detail

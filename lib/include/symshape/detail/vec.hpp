@@ -34,6 +34,13 @@ class VecStorage {
     if (size_ == capacity_ && !grow(size_ + 1, element_size)) return nullptr;
     return static_cast<char*>(data_) + size_++ * element_size;
   }
+  SYMSHAPE_INLINE_FOR_SPEED bool append_bytes(const void* items, size_t count, size_t element_size) {
+    if (count == 0) return true;
+    if (size_ + count > capacity_ && !grow(size_ + count, element_size)) return false;
+    std::memcpy(static_cast<char*>(data_) + size_ * element_size, items, count * element_size);
+    size_ += count;
+    return true;
+  }
   SYMSHAPE_INLINE_FOR_SPEED void release(size_t element_size) {
     if (data_) arena_->give_back(data_, capacity_ * element_size);
   }
@@ -91,13 +98,7 @@ class Vec : public VecStorage {
   void pop_back() { --size_; }
 
   /// `items` must not lie in this array.
-  bool append(std::span<const T> items) {
-    if (items.empty()) return true;
-    if (!reserve(size_ + items.size())) return false;
-    std::memcpy(static_cast<void*>(end()), static_cast<const void*>(items.data()), items.size_bytes());
-    size_ += items.size();
-    return true;
-  }
+  bool append(std::span<const T> items) { return append_bytes(items.data(), items.size(), sizeof(T)); }
 
   bool resize(size_t count, T filler = T()) {
     if (!reserve(count)) return false;

@@ -6,7 +6,7 @@ namespace symshape::detail {
 namespace {
 
 // A modifier maps the scores to a tensor of the same shape.
-void modify_scores(Context& op, std::string_view attribute, DataType dtype, const Dims& scores) {
+void modify_scores(Context& op, Words attribute, DataType dtype, const Dims& scores) {
   if (!op.has(attribute)) return;
   const Subgraph modifier(op, attribute, 1, 1);
   Dims dims = scores;

@@ -183,8 +183,7 @@ void loop_node(Context& op) {
 }
 
 // The tensor without one of its axes, whose size must be `size`.
-const InferredValue* unstacked(Context& op, const InferredValue* whole, int64_t given_axis, Expr& size,
-                               std::string_view what) {
+const InferredValue* unstacked(Context& op, const InferredValue* whole, int64_t given_axis, Expr& size, Words what) {
   const Input tensor = op.view(whole);
   if (tensor.type().is_container()) op.fail(Diagnostic::Kind::type) << "its inputs must be tensors";
   if (!tensor.has_rank()) return op.make_value(whole->type, nullptr, whole->cause);
@@ -195,7 +194,7 @@ const InferredValue* unstacked(Context& op, const InferredValue* whole, int64_t 
   return op.make_value(op.types().tensor(tensor.dtype(), dims.view()), nullptr, cause_of_type(whole));
 }
 
-Integers scan_list(Context& op, std::string_view name, int64_t count) {
+Integers scan_list(Context& op, Words name, int64_t count) {
   Integers values = op.has(name) ? op.integers(name) : op.list<int64_t>();
   if (!values.empty() && values.size() != count) {
     op.fail() << "attribute '" << name << "' has " << values.size() << " values, but must have " << count;

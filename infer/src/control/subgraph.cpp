@@ -9,7 +9,7 @@ ValueId value_at(std::span<const ValueId> ids, int64_t index) {
 
 }  // namespace
 
-Subgraph::Subgraph(Context& op, std::string_view attribute, int64_t input_count, int64_t output_count)
+Subgraph::Subgraph(Context& op, Words attribute, int64_t input_count, int64_t output_count)
     : op_(op), attribute_(attribute), id_(op.graph(attribute)) {
   if (id_ == none) return;
   const ModelData& model = op.model();

@@ -9,7 +9,7 @@ namespace symshape::detail {
 class Subgraph {
  public:
   /// Demands that the graph has so many inputs and outputs.
-  Subgraph(Context& op, std::string_view attribute, int64_t input_count, int64_t output_count);
+  Subgraph(Context& op, Words attribute, int64_t input_count, int64_t output_count);
 
   GraphId id() const { return id_; }
   /// `none` if there is no such one.

@@ -3,6 +3,7 @@
 #include "custom/text_rule.hpp"
 #include "symshape/detail/data_type_names.hpp"
 #include "symshape/detail/formula_text.hpp"
+#include "symshape/detail/strings.hpp"
 
 namespace symshape {
 namespace detail {
@@ -38,7 +39,7 @@ class RuleLineParser {
   }
 
  private:
-  void fail(std::string_view message, std::string_view more = {}, std::string_view last = {}) {
+  void fail(Words message, Words more = {}, Words last = {}) {
     if (mistake_.ok()) mistake_ = {Code::invalid_argument, {message, more, last}};
   }
 
@@ -47,17 +48,17 @@ class RuleLineParser {
     return !mistake_.ok() || at_ == line_.size() || line_[at_] == '#';
   }
 
-  bool take(std::string_view token) {
+  bool take(Words token) {
     if (at_end() || !starts_with(slice(line_, at_), token)) return false;
     at_ += token.size();
     return true;
   }
 
-  void expect(std::string_view token) {
+  void expect(Words token) {
     if (!take(token)) fail("expected '", token, "'");
   }
 
-  std::string_view word(std::string_view what, std::string_view also = {}) {
+  std::string_view word(Words what, Words also = {}) {
     const size_t start = at_end() ? line_.size() : at_;
     size_t end = start;
     while (end < line_.size() && (is_name_character(line_[end]) || also.find(line_[end]) != std::string_view::npos))

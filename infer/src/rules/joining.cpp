@@ -110,7 +110,7 @@ bool is_size(const TypeNode& form, int64_t place) {
 
 CauseId cause_of_type(const InferredValue* value) { return value->type->exact ? none : value->cause; }
 
-Join::Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject)
+Join::Join(Context& op, Expr condition, SymbolId first_inner, Words subject)
     : op_(op), condition_(condition), first_inner_(first_inner), subject_(subject), made_(op.list<Made>()) {}
 
 // Number by number. Of float[n, 2*w] and float[n, w], the first dim is n either way. The second is chosen by a formula
@@ -187,7 +187,7 @@ const Contents* Join::reals(const InferredValue* a, const InferredValue* b) {
   return arena.make<Contents>(Contents{.elements = arena.copy(elements.view())});
 }
 
-CauseId Join::cause_once(CauseId& kept, Reason reason, std::string_view difference) {
+CauseId Join::cause_once(CauseId& kept, Reason reason, Words difference) {
   Text text(op_.arena());
   if (kept == none) kept = op_.add_cause(reason, (text << subject_ << difference).keep());
   return kept;

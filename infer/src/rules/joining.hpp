@@ -38,7 +38,7 @@ class Join {
  public:
   /// `condition` is 0, 1 or unknown. The symbols from `first_inner` on stay out of the results. `subject` names the
   /// two sides, as in "the branches".
-  Join(Context& op, Expr condition, SymbolId first_inner, std::string_view subject);
+  Join(Context& op, Expr condition, SymbolId first_inner, Words subject);
 
   const InferredValue* of(const InferredValue* first, const InferredValue* second);
 
@@ -53,7 +53,7 @@ class Join {
   Expr by_symbol(Expr a, Expr b, CauseId cause);
   const Contents* members(const InferredValue* a, const InferredValue* b, const InferredValue* joined);
   const Contents* reals(const InferredValue* a, const InferredValue* b);
-  CauseId cause_once(CauseId& kept, Reason reason, std::string_view difference);
+  CauseId cause_once(CauseId& kept, Reason reason, Words difference);
 
   Context& op_;
   Expr condition_;

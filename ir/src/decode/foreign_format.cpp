@@ -1,5 +1,6 @@
 // Names the files that are mistaken for models. It is asked only about bytes that failed to decode.
 #include "decode/decode.hpp"
+#include "symshape/detail/strings.hpp"
 #include "symshape/detail/text.hpp"
 #include "wire/onnx_fields.hpp"
 #include "wire/wire_reader.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 constexpr size_t sniffed_bytes = 512;
 
-bool mentions_text(std::string_view bytes, std::string_view text) { return bytes.find(text) != std::string_view::npos; }
+bool mentions_text(std::string_view bytes, Words text) { return bytes.find(text) != std::string_view::npos; }
 
 std::string_view foreign_binary_format(std::string_view start) {
   using namespace std::string_view_literals;

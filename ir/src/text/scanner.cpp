@@ -50,14 +50,14 @@ bool TextScanner::accept(char c) {
 
 void TextScanner::expect(char c) {
   const char what[] = {'\'', c, '\''};
-  if (!accept(c)) fail_expecting({what, sizeof what});
+  if (!accept(c)) fail_expecting(std::string_view(what, sizeof what));
 }
 
 bool TextScanner::continues(char close) {
   const bool has_comma = accept(',');
   if (accept(close)) return false;
   const char what[] = {'\'', ',', '\'', ' ', 'o', 'r', ' ', '\'', close, '\''};
-  if (!has_comma) fail_expecting({what, sizeof what});
+  if (!has_comma) fail_expecting(std::string_view(what, sizeof what));
   return has_comma;
 }
 
@@ -138,7 +138,7 @@ uint64_t TextScanner::real(size_t size) {
   return 0;
 }
 
-void TextScanner::fail_expecting(std::string_view what) {
+void TextScanner::fail_expecting(Words what) {
   if (at_end()) {
     report(end_, Code::invalid_model, {"expected ", what, ", found the end of the text"});
     return;
@@ -161,7 +161,7 @@ void TextScanner::fail_expecting(std::string_view what) {
          {"expected ", what, ", found '", token.empty() ? std::string_view(place, 1) : token, "'"});
 }
 
-void TextScanner::fail_at(std::string_view token, std::string_view before, std::string_view after, Code code) {
+void TextScanner::fail_at(std::string_view token, Words before, Words after, Code code) {
   report(token.data(), code, {before, "'", slice(token, 0, longest_quoted_token), "'", after});
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "edit/message_tree.hpp"
+#include "symshape/detail/strings.hpp"
 
 namespace symshape::detail {
 
@@ -48,10 +49,9 @@ class TextScanner {
   uint64_t real(size_t size);
 
   /// Fails at the next token with "expected WHAT, found ...".
-  void fail_expecting(std::string_view what);
+  void fail_expecting(Words what);
   /// Fails at `token`, which lies in the text, with the token quoted between the two parts.
-  void fail_at(std::string_view token, std::string_view before, std::string_view after = "",
-               Code code = Code::invalid_model);
+  void fail_at(std::string_view token, Words before, Words after = "", Code code = Code::invalid_model);
 
  private:
   void skip_space();

@@ -1,5 +1,6 @@
 // Reads formulas and conditions by recursive descent. Values are exact ratios, because SymPy writes floor(w/2 - 1/2).
 #include "symshape/detail/formula_text.hpp"
+#include "symshape/detail/strings.hpp"
 #include "syntax/print.hpp"
 
 namespace symshape::detail {
@@ -66,7 +67,7 @@ class FormulaParser {
     while (peek() == ' ' || peek() == '\t' || peek() == '\r' || peek() == '\n') ++at_;
   }
 
-  bool accept(std::string_view token) {
+  bool accept(Words token) {
     skip_spaces();
     if (peek() != token[0] || !starts_with(slice(text_, at_), token)) return false;
     at_ += token.size();
@@ -80,7 +81,7 @@ class FormulaParser {
     return slice(text_, start, at_ - start);
   }
 
-  bool accept_word(std::string_view expected) {
+  bool accept_word(Words expected) {
     const size_t start = at_;
     if (word() == expected) return true;
     at_ = start;

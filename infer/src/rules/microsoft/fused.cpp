@@ -87,7 +87,7 @@ void integer_sum(Context& op) {
   quantized_reduction(op);
 }
 
-Dims transposed_operand(Context& op, const Input& operand, std::string_view batch_flag, std::string_view matrix_flag) {
+Dims transposed_operand(Context& op, const Input& operand, Words batch_flag, Words matrix_flag) {
   Dims dims = operand.dims();
   if (dims.size() < 2) return dims;
   if (op.flag(batch_flag)) dims = dims.slice(1, -1) + op.dims({dims[0], dims[-1]});

@@ -46,7 +46,7 @@ void gru(Context& op) { recurrent_layer(op, 3); }
 void lstm(Context& op) { recurrent_layer(op, 4); }
 
 // As [batch, heads, length, head size], whether or not the heads are packed into the last axis.
-Dims unpacked_heads(Context& op, const Input& input, int64_t rank, std::string_view heads_attribute) {
+Dims unpacked_heads(Context& op, const Input& input, int64_t rank, Words heads_attribute) {
   Dims dims = input.dims(rank);
   if (rank != 3) return dims;
   const int64_t heads = op.positive(heads_attribute);

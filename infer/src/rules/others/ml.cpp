@@ -5,7 +5,7 @@
 namespace symshape::detail {
 namespace {
 
-int64_t item_count(Context& op, std::string_view attribute) {
+int64_t item_count(Context& op, Words attribute) {
   const AttributeRecord* found = op.find_attribute(attribute);
   return found ? static_cast<int64_t>(found->count) : 0;
 }
@@ -16,7 +16,7 @@ struct Labels {
 };
 
 // Labels come in one of two attributes, by their type.
-Labels labels_of(Context& op, std::string_view integers, std::string_view strings) {
+Labels labels_of(Context& op, Words integers, Words strings) {
   const int64_t texts = item_count(op, strings);
   const int64_t numbers = item_count(op, integers);
   if ((texts > 0) == (numbers > 0))
@@ -38,7 +38,7 @@ Samples samples_of(Context& op, const Input& input) {
 }
 
 // The attribute holds a number for each feature, `rows` times over.
-void require_features(Context& op, Expr features, std::string_view attribute, int64_t rows) {
+void require_features(Context& op, Expr features, Words attribute, int64_t rows) {
   if (rows > 0) op.merge(features * rows, item_count(op, attribute), "the numbers of weights needed and given");
 }
 

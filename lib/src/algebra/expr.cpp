@@ -33,7 +33,8 @@ symbolic::Integer number_of(const Operand& operand) {
 
 // Most of a rule's arithmetic is on constants, such as strides and pads.
 SYMSHAPE_INLINE_FOR_SPEED inline Expr compute(const Operand& a, const Operand& b, Binary function,
-    symbolic::Integer (*on_numbers)(detail::Arena&, symbolic::Integer, symbolic::Integer)) {
+                                              symbolic::Integer (*on_numbers)(detail::Arena&, symbolic::Integer,
+                                                                              symbolic::Integer)) {
   const symbolic::Integer x = number_of(a);
   const symbolic::Integer y = number_of(b);
   const detail::ExprNode* node = a.is_integer() ? b.expr().node() : a.expr().node();

@@ -65,7 +65,7 @@ Definition definition_of(const std::string& file, const std::string& name, Sourc
     if (tokens[i].is_string()) {
       definition.strings.insert(text.substr(1));
       definition.strings_passed[callees.back()].insert(text.substr(1));
-    } else if (before == "string_view") {
+    } else if (before == "string_view" || before == "Words") {
       string_views.insert(text);
     } else if (tokens[i].is_word() && before != ".") {
       definition.identifiers.insert(text);

@@ -35,15 +35,17 @@ def infer_shapes(
     result = infer(model, int_max=int_max, auto_merge=auto_merge, guess_output_rank=guess_output_rank)
     if verbose:
         logging.getLogger("symshape").info("inferred:\n%r", result)
-    out_mp = read(result.to_bytes())
+    annotated = result.to_bytes()
     index = result._outcome.first_incomplete()
     if index is None:
-        return out_mp
+        # One copy of the weights less at the peak.
+        del model, result
+        return read(annotated)
     value = result._value(index)
     node = value.cause.node if value.cause else value.node
     reason = (f" at {node}" if node else "") + (f": {value.cause}" if value.cause else "")
     error = IncompleteError(f"Incomplete symbolic shape inference{reason}; '{value.name}' is {value}")
-    error.node, error.result, error.model = node, result, out_mp
+    error.node, error.result, error.model = node, result, read(annotated)
     raise error
 
 

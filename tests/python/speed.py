@@ -23,16 +23,19 @@ def seconds(inference, model):
     return time.process_time() - start
 
 
-def main(case):
-    model = runpy.run_path(str(case.parents[2] / "tools/folds"))["with_weights"](case)
-    values = json.loads(case.with_suffix(".json").read_text())["values"]
+def compare(title, model, values):
     # The corpus leaves out the outputs' types and ranks, which onnxslim needs.
     for output in model.graph.output:
         recorded = values[output.name]
         output.type.CopyFrom(onnx.helper.make_tensor_type_proto(recorded["dtype"], [None] * len(recorded["shapes"][0])))
-    theirs = min(seconds(SymbolicShapeInference, model) for _ in range(3))
-    ours = min(seconds(symshape, model) for _ in range(3))
-    print(f"{len(model.graph.node)} nodes: onnxslim {theirs:.2f} s, symshape {ours:.4f} s, {theirs / ours:.0f} times")
+    theirs, ours = (min(seconds(each, model) for _ in range(5)) for each in (SymbolicShapeInference, symshape))
+    print(f"{title}, {model.ByteSize()} bytes: onnxslim {theirs:.2f} s, ours {ours:.4f} s, {theirs / ours:.0f} times")
+
+
+def main(case):
+    values = json.loads(case.with_suffix(".json").read_text())["values"]
+    compare("as it is", onnx.load(case, load_external_data=False), values)
+    compare("with weights", runpy.run_path(str(case.parents[2] / "tools/folds"))["with_weights"](case), values)
 
 
 if __name__ == "__main__":

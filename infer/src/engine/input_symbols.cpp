@@ -287,7 +287,7 @@ class InputBinder {
 
   Status make_symbols() {
     if (options_.int_max < 1) return {Code::invalid_argument, {"int_max must be positive"}};
-    Vec<Interval> ranges(arena_);
+    Vec<StatedRange> ranges(arena_);
     if (!ranges.resize(names_.size())) return {};
     if (const Status status = stated_ranges(engine_, names_, ranges); !status.ok()) {
       Text message(arena_);
@@ -305,7 +305,7 @@ class InputBinder {
         return {Code::invalid_argument,
                 {"'", names_[i], "' is an element of an input that holds no more than ", Decimal(use.largest)}};
       }
-      Interval range = ranges[i];
+      auto [range, has_high] = ranges[i];
       const bool is_flag = use.largest == 1;
       const bool may_be_zero = options_.allow_empty || is_flag || use.is_formula || caches.find(names_[i]);
       if (range.low == INT64_MIN && range.high >= 1 && !may_be_zero) {
@@ -316,7 +316,7 @@ class InputBinder {
       if (range.low < 0 && !use.is_dim && !is_flag)
         unsigned_elements << (unsigned_elements.empty() ? "" : ", ") << names_[i];
       if (range.low < 0) range.low = 0;
-      if (range.high == INT64_MAX && range.low <= options_.int_max) range.high = options_.int_max;
+      if (!has_high && range.low <= options_.int_max) range.high = options_.int_max;
       if (range.high > use.largest) range.high = use.largest;
       if (range.high < range.low)
         return {Code::invalid_argument, {"the assumptions leave no size for '", names_[i], "'"}};

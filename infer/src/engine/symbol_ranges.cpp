@@ -5,9 +5,8 @@
 namespace symshape::detail {
 namespace {
 
-struct Bound {
+struct Bound : StatedRange {
   SymbolId symbol = none;
-  Interval range;
 };
 
 // What `slope*symbol + offset >= 0`, or `== 0`, says. Nothing for any other relation.
@@ -19,10 +18,11 @@ Bound bound_from(Arena& arena, Algebra& algebra, const Relation& relation) {
   const Expr slope = algebra.exact_quotient(relation.value - offset, algebra.symbol_expr(symbols[0]));
   if (!slope.constant()) return {};
 
-  Bound bound{symbols[0], {}};
+  Bound bound{{}, symbols[0]};
   const bool is_equality = relation.kind == Relation::Kind::zero;
   if (is_equality || *slope.constant() > 0) bound.range.low = ceil_div(-offset, slope).constant().value_or(INT64_MIN);
-  if (is_equality || *slope.constant() < 0) bound.range.high = floor_div(-offset, slope).constant().value_or(INT64_MAX);
+  bound.has_high = is_equality || *slope.constant() < 0;
+  if (bound.has_high) bound.range.high = floor_div(-offset, slope).constant().value_or(INT64_MAX);
   return bound;
 }
 
@@ -33,13 +33,14 @@ Bound bound_from(Arena& arena, Algebra& algebra, Clause clause) {
     if (bound.symbol != hull.symbol) return {};
     if (bound.range.low < hull.range.low) hull.range.low = bound.range.low;
     if (bound.range.high > hull.range.high) hull.range.high = bound.range.high;
+    hull.has_high &= bound.has_high;
   }
   return hull;
 }
 
 }  // namespace
 
-Status stated_ranges(Engine& engine, std::span<const std::string_view> names, std::span<Interval> ranges) {
+Status stated_ranges(Engine& engine, std::span<const std::string_view> names, std::span<StatedRange> ranges) {
   if (engine.options.assumptions.empty()) return {};
   Algebra unbounded(engine.arena);
   NameTable symbols(engine.arena);
@@ -53,7 +54,8 @@ Status stated_ranges(Engine& engine, std::span<const std::string_view> names, st
     for (const Clause clause : clauses) {
       const Bound bound = bound_from(engine.arena, unbounded, clause);
       if (bound.symbol >= ranges.size()) continue;
-      Interval& range = ranges[bound.symbol];
+      auto& [range, has_high] = ranges[bound.symbol];
+      has_high |= bound.has_high;
       if (bound.range.low > range.low) range.low = bound.range.low;
       if (bound.range.high < range.high) range.high = bound.range.high;
     }

@@ -55,6 +55,14 @@ TEST_CASE("options that change the ranges are stored as conditions") {
         "symshape.assumptions: `a``\nb` >= 0\n`in` >= 0;");
 }
 
+TEST_CASE("a bound at the largest integer lifts the default range, and so is read back") {
+  const char* graph = "(float[n] x) => (y) <int64 far = {4611686018427387904}> { y = Gather(x, far) }";
+  CHECK_FALSE(Inferred(17, graph).inference().status().ok());
+  CHECK(stored_by(graph, {.int_max = INT64_MAX}) == "symshape.assumptions: n <= 9223372036854775807;");
+  const std::string_view beyond[] = {"n <= 2**70"};
+  CHECK(Inferred(17, graph, {.assumptions = beyond}).inference().status().ok());
+}
+
 TEST_CASE("the semantics is stored, and listed when it is read back") {
   CHECK(stored_by(halve_and_double, {.semantics = Semantics::specification}) == "symshape.semantics: specification;");
   CHECK(contains(Inferred(with_metadata(R"("symshape.semantics" : "specification")")).assumptions(), "specification"));

@@ -63,11 +63,17 @@ void Rewrite::keep_graph(GraphId graph, Vec<Ref>& pending) {
     const bool is_mere_listing = graph == main_graph && model_.ir_version < 4 && facts_.results.is_initialized(input);
     if (!is_mere_listing) keep(input, pending);
   }
-  // A node without outputs can only be there for an effect.
   for (const NodeId node : record.nodes) {
-    if (std::ranges::all_of(model_.outputs_of(model_.nodes[node]), [](ValueId id) { return id == none; }))
-      keep_node(node, pending);
+    if (stays_unread(node)) keep_node(node, pending);
   }
+}
+
+// A node without outputs can only be there for an effect. In a graph that never runs, any node may be the reason why,
+// and its error may hide others.
+bool Rewrite::stays_unread(NodeId id) const {
+  const NodeRecord& node = model_.nodes[id];
+  return !facts_.results.may_run(node.graph) ||
+         std::ranges::all_of(model_.outputs_of(node), [](ValueId output) { return output == none; });
 }
 
 void Rewrite::keep_node(NodeId node, Vec<Ref>& pending) {

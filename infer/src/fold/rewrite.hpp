@@ -64,6 +64,8 @@ class Rewrite {
   bool is_original(Ref ref) const { return ref < model_.values.size(); }
   /// Whether it is an initializer or comes from a Constant node.
   bool is_constant(Ref ref) const;
+  /// Whether a node stays although nothing reads it.
+  bool stays_unread(NodeId id) const;
   /// Whether a new constant of this graph would be an initializer. Old formats have room only for a Constant node.
   bool takes_initializers(GraphId graph) const;
 

@@ -49,8 +49,7 @@ class Simplifier {
       const auto is_read = [&](ValueId output) {
         return output != none && (is_needed_[output] || equivalents_.is_origin_in_use(output));
       };
-      const auto is_absent = [](ValueId output) { return output == none; };
-      if (std::ranges::none_of(outputs, is_read) && !std::ranges::all_of(outputs, is_absent)) continue;
+      if (std::ranges::none_of(outputs, is_read) && !rewrite_.stays_unread(id)) continue;
       is_working_[id] = true;
       for (size_t i = 0; i < rewrite_.operands(id).size(); ++i) {
         if (equivalents_.substitutes(id, i).empty()) need(rewrite_.operands(id)[i]);

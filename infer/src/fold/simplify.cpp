@@ -27,7 +27,7 @@ class Simplifier {
   bool is_replaceable_output(ValueId output, GraphId graph) const {
     const ValueRecord& value = model_.values[output];
     return value.graph == graph && value.producer != none && model_.nodes[value.producer].output_count == 1 &&
-           !rewrite_.is_constant(output) &&
+           !rewrite_.is_constant(output) && !rewrite_.stays_unread(value.producer) &&
            (facts_.identity_takes(output) || facts_.standard_op(model_.nodes[value.producer]) == "Identity");
   }
 

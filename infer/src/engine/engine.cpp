@@ -225,9 +225,9 @@ const Signature* Engine::find_signature(const NodeRecord& node) {
   }
   if (dispatch.signature || op.name != "ATen") return dispatch.signature;
   for (const AttributeId id : model.attributes_of(node)) {
-    const AttributeRecord& attribute = model.attributes[id];
-    if (attribute.name != "operator" || attribute.strings().size() != 1) continue;
-    const std::string_view name = attribute.strings()[0];
+    const AttributeId given = model.attributes[id].name == "operator" ? resolve(id) : none;
+    if (given == none || model.attributes[given].strings().size() != 1) continue;
+    const std::string_view name = model.attributes[given].strings()[0];
     return registry_.find(aten_domain, starts_with(name, "aten::") ? slice(name, 6) : name, 1);
   }
   return nullptr;

@@ -21,6 +21,17 @@ TEST_CASE("ATen reductions") {
   check_error(17, "float[n] x | int64 a = {1}", aten("argmax", "x, a"), "out of range");
 }
 
+TEST_CASE("a function's caller may name the ATen operator") {
+  const Inferred model(17, R"((float[n, m] x) => (y, z, w) {
+        y = local.f<which = "numpy_T">(x)  z = local.f<which = "max">(x)  w = local.f(x)
+      }
+      <domain: "local", opset_import: ["org.pytorch.aten": 1]>
+      f <which> (a) => (b) { b = org.pytorch.aten.ATen<operator: string = @which>(a) })");
+  CHECK(model["y"] == "float[m, n]");
+  CHECK(model["z"] == "float[]");
+  CHECK(model["w"] == "?");
+}
+
 TEST_CASE("ATen views") {
   const char* inputs = "float[n, m, 4] x | int64 zero = {0}, int64 one = {1}, int64 two = {2}, int64 back = {-1}";
   CHECK(outputs_of(17, inputs, aten("diagonal", "x")) == "float[4, min(n, m)]");

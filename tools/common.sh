@@ -137,6 +137,15 @@ need_subproject() {
     die "Cannot get $1. Unpack its source in $(subproject_folder "$1"), and run this again."
 }
 
+# snapshot_repository FOLDER: commits the files as they are now to a new repository, since a git URL, a wrap and a source
+# archive give only what is committed.
+snapshot_repository() {
+  git init --quiet --initial-branch=main "$1"
+  git --git-dir="$1/.git" --work-tree=. add --all
+  git -C "$1" -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false commit --quiet -m Snapshot
+  git -C "$1" reset --quiet --hard
+}
+
 project_version() { sed -n "s/^  version: '\(.*\)',$/\1/p" meson.build; }
 
 # configure FOLDER OPTION...: sets a build folder up, or changes the options of one that exists.

@@ -5,6 +5,10 @@
 # shellcheck disable=SC2034
 no_heap=-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 
+# The flags that docs/embedding.md gives for the amalgamation.
+# shellcheck disable=SC2034
+small=(-std=c++20 -Os -fno-exceptions -fno-rtti -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
+
 # model_as_c FILE: prints the array that firmware.c declares.
 model_as_c() {
   printf '#include <stddef.h>\nconst unsigned char model_bytes[] = {\n'

@@ -47,6 +47,20 @@ void add_extreme_terms(Poly nonnegative_value, Vec<Claim>& parts) {
   parts.push_back(nonnegative(rest + most));
 }
 
+// A product of positive factors has its least value only where each of them does: `a*b == 1` is `a == 1` and `b == 1`.
+void add_least_factors(Poly nonnegative_value, Vec<Claim>& parts) {
+  if (nonnegative_value->terms.size() != 1) return;
+  const Term& term = nonnegative_value->terms[0];
+  if (!term.coefficient.is_negative() || term.linear_atom()) return;
+  Poly most = constant(*nonnegative_value->state, 1) * term.coefficient;
+  for (const Atom* factor : term.monomial->atoms) {
+    if (interval_of(factor).low < 1) return;
+    most = most * interval_of(factor).low;
+  }
+  if (!(most + nonnegative_value->constant).is(0)) return;
+  for (const Atom* factor : term.monomial->atoms) parts.push_back(nonnegative(-factor->self + interval_of(factor).low));
+}
+
 // With P == R - Q*(N//c), c*P is (c*R - Q*N) + Q*(N % c). If the first summand is never negative and Q is positive, P
 // is 0 only where both are. So `h*w == 4*(h//2)*(w//2)` is `h % 2 == 0` and `w == 2*(w//2)`. A floor that is added
 // rounds up, and is read as -((c - 1 - N)//c).
@@ -80,6 +94,8 @@ Vec<Claim> conjuncts_of(Claim claim) {
     if (parts.empty()) add_extreme_terms(value, parts);
     const Poly opposite = claim.kind == Claim::Kind::zero ? -value : Poly();
     if (parts.empty() && opposite) add_extreme_terms(opposite, parts);
+    if (parts.empty()) add_least_factors(value, parts);
+    if (parts.empty() && opposite) add_least_factors(opposite, parts);
     if (parts.empty() && opposite) add_exact_floor(value, parts);
     if (parts.empty() && opposite) add_exact_floor(opposite, parts);
   }

@@ -28,6 +28,12 @@ TEST_CASE("a sum at its greatest has each term at its own") {
   CHECK(lesson_of({"4*min(a, 32) // a + 4*min(b, 32) // b == 8"}) == "a <= 32; b <= 32");
 }
 
+TEST_CASE("a product at its least has each factor at its own") {
+  CHECK(lesson_of({"a*b*c == 1"}) == "a == 1; b == 1; c == 1");
+  CHECK(lesson_of({"a >= 2", "b >= 3", "2*a*b <= 12"}) == "a == 2; b == 3");
+  CHECK(lesson_of({"a*b == 2"}) == "a*b == 2");
+}
+
 TEST_CASE("an alternative is simplified where the others fail") {
   CHECK(lesson_of({"min(a + b, t) == a + b or min(a + b, t) == 1"}) == "a + b <= t or t == 1");
   CHECK(lesson_of({"a == b or a == 1 or b == 1", "max(a, b) == b or b == 1"}) == "nothing");

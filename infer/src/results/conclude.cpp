@@ -146,8 +146,8 @@ void conclude(Engine& engine) {
   results.inputs_are_reshaped = !options.input_shapes.empty();
   results.follows_specification = options.semantics == Semantics::specification;
   results.keeps_output_names = options.keep_output_names;
-  report_diagnostics(engine);
   report_conditions(engine);
+  report_diagnostics(engine);
 }
 
 }  // namespace symshape::detail

@@ -118,6 +118,24 @@ class ConditionReporter {
     }
   }
 
+  // A new bound is not tried against every earlier fact, so `a*b == 2` and then `b >= 3` pass their nodes. Solved, the
+  // bounds come first.
+  void refuse_contradiction(size_t first_check) {
+    if (engine_.ledger.error_count() > 0 || checks_.size() < first_check + 2) return;
+    const Algebra::Mark facts = algebra_.mark();
+    for (const PendingCheck& check : checks_.view().subspan(first_check)) {
+      if (algebra_.assume(check.clause).kind != Lesson::Kind::contradiction) continue;
+      const Requirement& requirement = results_.requirements[check.index];
+      const NodeId node = requirement.nodes.empty() ? none : requirement.nodes[0].index();
+      Text text(arena_);
+      if (node != none) describe_node(text, results_.model, node);
+      text << " requires " << requirement.text << ", which the other requirements rule out";
+      engine_.ledger.add_error(Diagnostic::Kind::sizes, node, text);
+      break;
+    }
+    algebra_.roll_back(facts);
+  }
+
   // One that involves an opaque symbol says nothing that a user could check.
   void list_requirements() {
     Group certain(arena_);
@@ -125,6 +143,7 @@ class ConditionReporter {
       if (record.is_requirement() && record.content_branches == 0 && is_closed_clause(record.clause))
         certain.add(record.clause, record.node);
     }
+    const size_t first_check = checks_.size();
     for (const SolvedClause& solved : certain.solve(algebra_)) {
       Vec<Node> nodes(arena_);
       for (const uint32_t source : solved.sources) {
@@ -136,6 +155,7 @@ class ConditionReporter {
         return;
       checks_.push_back({solved.clause, true, results_.requirements.size() - 1});
     }
+    refuse_contradiction(first_check);
 
     NameTable listed(arena_);
     const bool has_conditional = std::ranges::any_of(conditions_, &Condition::content_branches);

@@ -50,6 +50,15 @@ TEST_CASE("elements gain from what later nodes require") {
   CHECK(elements_in(model, "s") == "n, 4");
 }
 
+TEST_CASE("requirements that rule each other out are an error, in either order") {
+  const char* inputs = "float[a, b] x, float[3, 1] w | int64[1] two = {2}";
+  CHECK(graph_of(17, inputs, "y = Reshape(x, two) z = MatMul(x, w)").errors() != "");
+  CHECK(graph_of(17, inputs, "z = MatMul(x, w) y = Reshape(x, two)").errors() != "");
+  const Inferred bounded = graph_of(17, "float[a, b] x | int64[1] two = {2}, int64[1] last = {2}",
+                                    "y = Reshape(x, two) z = Gather(x, last)");
+  CHECK(bounded.errors() == "the node of 'y' requires a*b == 2, which the other requirements rule out");
+}
+
 TEST_CASE("an element has no symbol that the report lacks") {
   const Inferred model = graph_of(17, "float[n] x, int64 trips", R"(a = NonZero(x) s = Shape(a)
       y = Loop(trips, "") <body = b (int64 i, bool go) => (more, out) { more = Identity(go) out = Neg(i) }>)");

@@ -87,6 +87,7 @@ infer_sources = files(
   'src/fold/repair/places.cpp',
   'src/fold/repair/repair.cpp',
   'src/fold/repair/samples.cpp',
+  'src/fold/repair/size_pass.cpp',
   'src/fold/repair/sizes.cpp',
   'src/fold/rewrite.cpp',
   'src/fold/rounds.cpp',

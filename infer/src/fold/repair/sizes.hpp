@@ -1,5 +1,4 @@
-// Frees the dims that were larger than 1. Their old sizes show in the constants, so a pass of the engine with the new
-// shapes can mend each node just before it is inferred.
+// Frees the dims that were larger than 1. Their old sizes show in the constants, which may be read in several ways.
 #pragma once
 
 #include "fold/repair/edits.hpp"

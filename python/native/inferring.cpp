@@ -118,7 +118,7 @@ nb::object report_source(const SharedSource& source, const nb::dict& settings, c
     if (!inference) return inference.status();
     std::string page;
     const Status status = report::write_page(
-        *source->model, *inference, {title, views_of(sizes), views_of(ranges), alignment, Sharing{sharing}, &options},
+        *source->model, *inference, {title, views_of(sizes), views_of(ranges), alignment, Sharing{sharing}, options},
         sink_into(page));
     if (!status.ok()) return status;
     return page;

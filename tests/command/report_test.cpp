@@ -33,6 +33,15 @@ TEST_CASE("report takes --set as a start, even one that the model refuses") {
                       0, "total has no slider, since it is always past + seq");
 }
 
+TEST_CASE("report counts the work inside functions for all the sliders' sizes") {
+  const Shell shell;
+  shell.write_graph("calls", R"((float[n, 3] x) => (y) { y = vendor.FirstRow(x) }
+      <domain: "vendor", opset_import: ["" : 17]> FirstRow (a) => (b) {
+        zero = Constant<value_ints = [0]>()  one = Constant<value_ints = [1]>()  row = Slice(a, zero, one)
+        w = Constant<value = float[3, 1] {1, 2, 3}>()  b = MatMul(row, w) })");
+  CHECK(shell.run("symshape report calls --range n=0:4 -o -").out.c_str() == Contains("3*min(n, 1)"));
+}
+
 TEST_CASE("report writes nothing if it fails") {
   const Shell shell;
   shell.write_graph("clash", "(float[n, 2] a, float[n, 3] b) => (y) { y = Add(a, b) }");

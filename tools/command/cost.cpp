@@ -1,7 +1,4 @@
 // symshape cost
-#include "symshape/cost.hpp"
-
-#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -10,6 +7,7 @@
 #include "refusal.hpp"
 #include "subcommands.hpp"
 #include "summary.hpp"
+#include "whole_cost.hpp"
 #include "wording.hpp"
 
 namespace symshape::command {
@@ -58,10 +56,11 @@ void list_costs(Table& table, const Cost& cost, bool verbose) {
   add_rest(table, cost.nodes().size(), verbose);
 }
 
-void print_cost(Stream& stream, const Cost& cost, int64_t parameters, bool verbose) {
+void print_cost(Stream& stream, const report::WholeCost& work, bool verbose) {
+  const Cost& cost = work.cost;
   Summary summary(stream, verbose);
   summary.add({"work", Style::heading}, total_text(cost));
-  summary.add({"weights", Style::heading}, in_words(parameters) + " parameters");
+  summary.add({"weights", Style::heading}, in_words(work.parameters) + " parameters");
   summary.add({"left out", Style::heading}, "elementwise work, pooling and normalisation");
   summary.print();
   add_uncounted(summary, cost);
@@ -76,9 +75,10 @@ void write_count(Json& json, MultiplyAdds count) {
   json.key("is_bound").value(count.is_bound);
 }
 
-void write_cost(Json& json, const Cost& cost, int64_t parameters) {
+void write_cost(Json& json, const report::WholeCost& work) {
+  const Cost& cost = work.cost;
   write_count(json, cost.total());
-  json.key("parameters").value(parameters);
+  json.key("parameters").value(work.parameters);
   json.key("nodes").objects(cost.nodes(), [&](const NodeCost& each) {
     write_node(json.key("node"), each.node);
     write_count(json, each.multiply_adds);
@@ -95,15 +95,10 @@ ExitStatus run_cost(Console& console) {
   const Job job(console);
   const Inference inference = job.infer();
   if (const std::optional<Failure> failure = diagnose(console, job, inference)) return console.report(*failure);
-  Cost cost = take(Cost::create(inference));
-  // Inlining would count a function's weights once for each call.
-  const int64_t parameters = cost.parameter_count();
-  std::optional<Folding> inlined;
-  if (std::ranges::any_of(cost.uncounted(), [](const UncountedNode& each) { return bool(each.node.function()); }))
-    cost = take(Cost::create(inlined.emplace(take(job.fold({.inline_functions = true}))).inference()));
-  return console.report([&](Stream& stream) { print_cost(stream, cost, parameters, console.arguments.verbose); },
+  const report::WholeCost work = take(report::count_whole_cost(job.model(), inference, job.options_with_sizes()));
+  return console.report([&](Stream& stream) { print_cost(stream, work, console.arguments.verbose); },
                         [&](Json& json) {
-                          write_cost(json, cost, parameters);
+                          write_cost(json, work);
                           write_conditions(json, inference);
                           write_unknowns(json, inference);
                         },

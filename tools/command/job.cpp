@@ -96,6 +96,12 @@ Options Job::options() const {
   return options;
 }
 
+Options Job::options_with_sizes() const {
+  Options fixed = options();
+  fixed.sizes = console_.arguments.sizes;
+  return fixed;
+}
+
 Inference Job::infer_in_ranges() const {
   const Arguments& arguments = console_.arguments;
   if (arguments.ranges.empty()) return infer();
@@ -104,8 +110,7 @@ Inference Job::infer_in_ranges() const {
     bounds.push_back(concat({std::to_string(low), " <= ", name_in_condition(name), " <= ", std::to_string(high)}));
   std::vector<std::string_view> assumptions = arguments.assumptions;
   assumptions.insert(assumptions.end(), bounds.begin(), bounds.end());
-  Options bounded = options();
-  bounded.sizes = arguments.sizes;
+  Options bounded = options_with_sizes();
   bounded.assumptions = assumptions;
   Result<Inference> inference = symshape::infer(model_, bounded);
   if (inference.status().code() == Code::invalid_argument)
@@ -120,16 +125,7 @@ PlanOptions Job::plan_options() const {
 }
 
 Inference Job::infer_covering(std::span<const SymbolSize> sizes) const {
-  Options covering = options();
-  std::vector<std::string> may_be_zero;
-  for (const auto& [name, size] : sizes) {
-    if (size == 0) may_be_zero.push_back(in_backticks(name) + " >= 0");
-    covering.int_max = std::max(covering.int_max, size);
-  }
-  std::vector<std::string_view> assumptions = console_.arguments.assumptions;
-  assumptions.insert(assumptions.end(), may_be_zero.begin(), may_be_zero.end());
-  covering.assumptions = assumptions;
-  return take(symshape::infer(model_, covering));
+  return take(symshape::infer(model_, CoveringOptions(options(), sizes).options()));
 }
 
 Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const {
@@ -141,14 +137,11 @@ Result<Inference> Job::infer_reshaped(std::span<const InputShape> shapes) const 
 }
 
 Result<Folding> Job::fold(const FoldOptions& fold_options) const {
-  Options fixed = options();
-  fixed.sizes = console_.arguments.sizes;
-  return symshape::fold(model_, fixed, fold_options);
+  return symshape::fold(model_, options_with_sizes(), fold_options);
 }
 
 Result<Inference> Job::infer_trusting() const {
-  Options trusting = options();
-  trusting.sizes = console_.arguments.sizes;
+  Options trusting = options_with_sizes();
   trusting.declared = Declared::trust;
   return symshape::infer(model_, trusting);
 }
@@ -211,6 +204,16 @@ std::optional<Failure> Job::check_demands(const Inference& inference) const {
       concat({"--require-complete is not met: '", first.first_value.name(), "' is not exact: ", first.text});
   console_.error(message, first.node);
   return Failure{Code::rejected, std::move(message)};
+}
+
+CoveringOptions::CoveringOptions(const Options& options, std::span<const SymbolSize> sizes)
+    : options_(options), assumptions_(options.assumptions.begin(), options.assumptions.end()) {
+  for (const auto& [name, size] : sizes) {
+    if (size == 0) may_be_zero_.push_back(in_backticks(name) + " >= 0");
+    options_.int_max = std::max(options_.int_max, size);
+  }
+  assumptions_.insert(assumptions_.end(), may_be_zero_.begin(), may_be_zero_.end());
+  options_.assumptions = assumptions_;
 }
 
 ValueCounts::ValueCounts(const Model& model, const Inference& inference) {

@@ -37,7 +37,7 @@ class Job {
   Inference infer_in_ranges() const;
   PlanOptions plan_options() const;
 
-  /// Leaves the symbols free, but widens their default ranges to hold these sizes.
+  /// With CoveringOptions.
   Inference infer_covering(std::span<const SymbolSize> sizes) const;
 
   /// Leaves the symbols free, and puts these shapes after those of --input-shape.
@@ -57,6 +57,7 @@ class Job {
 
   /// Without the sizes of --set.
   Options options() const;
+  Options options_with_sizes() const;
 
  private:
   std::string suggest_names() const;
@@ -64,6 +65,21 @@ class Job {
   Console& console_;
   Rules rules_;
   Model model_;
+};
+
+/// Options that leave the symbols free, but widen their default ranges to hold some sizes.
+class CoveringOptions {
+ public:
+  CoveringOptions(const Options& options, std::span<const SymbolSize> sizes);
+  CoveringOptions(const CoveringOptions&) = delete;
+  CoveringOptions& operator=(const CoveringOptions&) = delete;
+
+  const Options& options() const { return options_; }
+
+ private:
+  Options options_;
+  std::vector<std::string> may_be_zero_;
+  std::vector<std::string_view> assumptions_;
 };
 
 /// Counts the nodes' outputs, except those in functions and in branches that never run.

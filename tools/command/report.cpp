@@ -13,12 +13,12 @@ namespace symshape::command {
 namespace {
 
 // The symbols stay free, over all the sizes that the options name.
-Inference infer_for_sliders(const Job& job, const Arguments& arguments) {
+CoveringOptions options_for_sliders(const Job& job, const Arguments& arguments) {
   Sizes named = arguments.sizes;
   for (const auto& [name, low, high] : arguments.ranges) named.insert(named.end(), {{name, low}, {name, high}});
   // This refuses a name that is no symbol.
   if (!named.empty()) job.infer_in_ranges();
-  return job.infer_covering(named);
+  return {job.options(), named};
 }
 
 void warn_of_followers(Console& console, const Inference& inference, const Sizes& starts) {
@@ -34,7 +34,8 @@ ExitStatus run_report(Console& console) {
   const Arguments& arguments = console.arguments;
   if (!arguments.output) throw Failure{Code::invalid_argument, "report needs -o OUT, or -o - for standard output"};
   const Job job(console);
-  const Inference inference = infer_for_sliders(job, arguments);
+  const CoveringOptions covering = options_for_sliders(job, arguments);
+  const Inference inference = take(infer(job.model(), covering.options()));
   std::optional<Failure> failure = diagnose(console, job, inference);
   if (!failure) failure = job.check_demands(inference);
   if (failure) return console.report(*failure);
@@ -43,13 +44,12 @@ ExitStatus run_report(Console& console) {
   starts.insert(starts.end(), arguments.usual_sizes.begin(), arguments.usual_sizes.end());
   warn_of_followers(console, inference, starts);
   const std::string_view path = arguments.operands[0];
-  const Options options = job.options();
   const report::PageOptions page{.title = path == "-" ? "" : path.substr(path.find_last_of("/\\") + 1),
                                  .sizes = starts,
                                  .ranges = arguments.ranges,
                                  .alignment = arguments.planning.alignment,
                                  .sharing = arguments.planning.sharing,
-                                 .inference_options = &options};
+                                 .inference_options = covering.options()};
   write_document(console, job.model(),
                  [&](const Sink& sink) { return report::write_page(job.model(), inference, page, sink); });
   return console.report(

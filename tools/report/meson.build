@@ -31,7 +31,7 @@ configure_file(input: 'page_files.inc.in', output: 'page_files.inc', configurati
 report_dep = declare_dependency(
   include_directories: '.',
   link_with: static_library(
-    'symshape-report', 'formula_table.cpp', 'page.cpp', 'page_data.cpp',
+    'symshape-report', 'formula_table.cpp', 'page.cpp', 'page_data.cpp', 'whole_cost.cpp',
     dependencies: [infer_dep.partial_dependency(includes: true, compile_args: true), text_dep],
     gnu_symbol_visibility: 'hidden',
   ),

@@ -1,10 +1,8 @@
 // Fills the marked places of index.html.
 #include "page.hpp"
 
-#include <algorithm>
-
 #include "page_data.hpp"
-#include "symshape/fold.hpp"
+#include "whole_cost.hpp"
 
 namespace symshape::report {
 namespace {
@@ -60,20 +58,10 @@ Status write_page(const Model& model, const Inference& inference, const PageOpti
   if (!footprint) return footprint.status();
   const Result<Plan> plan = Plan::create(inference, {.alignment = options.alignment, .sharing = options.sharing});
   if (!plan) return plan.status();
-  Result<Cost> cost = Cost::create(inference);
-  if (!cost) return cost.status();
-
-  // Inlining would count a function's weights once for each call.
-  const int64_t parameters = cost->parameter_count();
-  std::optional<Folding> inlined;
-  const auto is_call = [](const UncountedNode& each) { return bool(each.node.function()); };
-  if (options.inference_options && std::ranges::any_of(cost->uncounted(), is_call)) {
-    Result<Folding> folding = fold(model, *options.inference_options, {.inline_functions = true});
-    if (!folding) return folding.status();
-    cost = Cost::create(inlined.emplace(*std::move(folding)).inference());
-    if (!cost) return cost.status();
-  }
-  return PageWriter(sink).write({model, inference, options, *evaluator, *footprint, *plan, *cost, parameters});
+  const Result<WholeCost> work = count_whole_cost(model, inference, options.inference_options);
+  if (!work) return work.status();
+  return PageWriter(sink).write(
+      {model, inference, options, *evaluator, *footprint, *plan, work->cost, work->parameters});
 }
 
 }  // namespace symshape::report

@@ -18,8 +18,8 @@ struct PageOptions {
   /// Of the arena.
   int64_t alignment = PlanOptions().alignment;
   Sharing sharing = Sharing::none;
-  /// Those that the inference was made with. Without them, the work inside the model's functions is listed as left out.
-  const Options* inference_options = nullptr;
+  /// Those that the inference was made with. The work inside the model's functions is counted under them.
+  Options inference_options = {};
 };
 
 /// It fails if Inference::status() does, as Plan::create() does, and if the sink stops. It may throw std::bad_alloc.

@@ -7,7 +7,6 @@
 
 #include "harnesses.hpp"
 #include "oracle/agreement.hpp"
-#include "symshape/detail/records.hpp"
 #include "trials.hpp"
 
 namespace symshape::fuzz {
@@ -26,13 +25,6 @@ Words interface_of(const Model& model) {
   names.emplace_back("=>");
   for (const Value output : model.graph().outputs()) names.emplace_back(output.name());
   return names;
-}
-
-// Inference enters a graph that is passed to a function only once the call is inlined, and may then find it wrong.
-bool passes_a_graph(const Model& model) {
-  return std::ranges::any_of(model.data().attributes, [](const detail::AttributeRecord& attribute) {
-    return !attribute.reference.empty() && attribute.kind == AttributeKind::graph;
-  });
 }
 
 std::vector<SymbolSize> sizes_for(const Inference& inference, std::vector<SymbolSize> sizes) {
@@ -115,8 +107,6 @@ class FoldTrial {
     const Result<Inference> original = infer(model_, options_);
     const Result<Folding> folding = fold(model_, options_, fold_options_);
     if (!original || !original->status().ok()) return "";
-    if (folding.status().code() == Code::contradiction && fold_options_.inline_functions && passes_a_graph(model_))
-      return "";
     if (!folding) return failure("only folding fails", folding.status());
     bool has_obstacle = false;
     for (const FoldNote& note : folding->notes()) {

@@ -306,7 +306,6 @@ class Context {
 
   void check_arity();
   DataType output_dtype(std::string_view choices);
-  const AttributeRecord* find_given(Words name, bool& is_reference) const;
   const AttributeRecord& checked(const AttributeRecord* found, Words name, AttributeKind kind);
   Dims sizes(const AttributeRecord* found, Words name, int64_t least);
   int64_t default_integer(Words name) const;

@@ -17,20 +17,14 @@ DataType element_type_of(AttributeKind kind) {
 
 }  // namespace
 
-const AttributeRecord* Context::find_given(Words name, bool& is_reference) const {
+const AttributeRecord* Context::find_attribute(Words name) const {
   for (const AttributeId id : model().attributes_of(node_)) {
     if (!same_text(model().attributes[id].name, name)) continue;
     const AttributeId resolved = engine_.resolve(id);
     if (resolved == none || !(signature_.reads_any_attribute || signature_.attribute(name))) return nullptr;
-    is_reference = resolved != id;
     return &model().attributes[resolved];
   }
   return nullptr;
-}
-
-const AttributeRecord* Context::find_attribute(Words name) const {
-  bool is_reference = false;
-  return find_given(name, is_reference);
 }
 
 const AttributeRecord& Context::attribute(Words name, AttributeKind kind) {
@@ -125,10 +119,6 @@ GraphId Context::graph(Words name) {
   make_unrepeatable();
   const std::span<const GraphId> graphs = attribute(name, AttributeKind::graph).graphs();
   if (graphs.empty()) fail() << "attribute '" << name << "' holds no graph";
-  // Such a graph could call this very function, whose values are in use.
-  bool is_reference = false;
-  find_given(name, is_reference);
-  if (is_reference) give_up(Reason::control_flow, "its subgraph is an attribute of the function's caller");
   return usable() ? graphs[0] : none;
 }
 

@@ -1,5 +1,7 @@
 #include "control/subgraph.hpp"
 
+#include "engine/calls.hpp"
+
 namespace symshape::detail {
 namespace {
 
@@ -35,7 +37,10 @@ void Subgraph::set_input(int64_t index, const InferredValue* value) const {
 }
 
 bool Subgraph::run() const {
-  if (op_.usable() && !Engine::of(op_).run_nested(id_)) {
+  if (!op_.usable()) return false;
+  Engine& engine = Engine::of(op_);
+  const bool is_own = op_.model().graphs[id_].owner == op_.node_id();
+  if (!(is_own ? engine.run_nested(id_) : run_passed_graph(engine, id_))) {
     op_.give_up(Reason::limit, "its subgraph is past the limit on nesting or on node visits");
   }
   return op_.usable();

@@ -84,7 +84,7 @@ bool Engine::run_nested(GraphId graph) {
 
 void Engine::run_graph(GraphId graph) {
   const GraphRecord& record = model.graphs[graph];
-  if (record.function == none) ledger.add_inferred_graph(graph);
+  if (!call) ledger.add_inferred_graph(graph);
   set_initializers(record);
   // A function's declarations cannot hold for every call.
   std::optional<GapFiller> filler;

@@ -23,6 +23,8 @@ struct Call {
   NodeId node = none;
   FunctionId function = none;
   const Call* outer = nullptr;
+  /// The call whose attributes this node's references mean. It is not `outer` in a graph that was passed to a function.
+  const Call* written_in = nullptr;
 };
 
 /// What becomes of the nodes of one operator.

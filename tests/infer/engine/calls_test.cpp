@@ -64,6 +64,28 @@ TEST_CASE("a subgraph in a function sees the call's attributes") {
   CHECK(model["z"] == "float[n, 8]");
 }
 
+TEST_CASE("a graph that is passed to a function is inferred where it runs") {
+  const std::string either = function(
+      "either<body, along: int = 1>(k) => (b) { b = If(k) <then_branch: graph = @body, else_branch: graph = @body> }");
+  const Inferred direct = calling("y = local.either<body = p() => (d) { d = Concat<axis = 0>(x, x) }>(c)", either);
+  CHECK(direct["y"] == "float[2*n, 4]");
+  CHECK(direct.inference().type_of(direct.model().graph().nodes()[0].attribute("body").graph().outputs()[0]).kind() ==
+        TypeKind::unknown);
+  CHECK(contains(calling("y = local.either<body = p() => (d) { d = Concat<axis = 2>(x, x) }>(c)", either).errors(),
+                 "called by the node of 'y'"));
+
+  // Its references and its values are those of the function that it is written in.
+  const std::string outer = function(
+      "outer<along>(a, k) => (b) { b = local.either<body = p() => (d) { d = Concat<axis: int = @along>(a, a) }>(k) }");
+  const Inferred nested = calling("y = local.outer<along = 0>(x, c) z = local.outer<along = 0>(y, c)", either + outer);
+  CHECK(nested["y"] == "float[2*n, 4]");
+  CHECK(nested["z"] == "float[4*n, 4]");
+
+  const Inferred again = calling(
+      "y = local.either<body = p() => (d) { d = local.either<body = q() => (e) { e = Neg(x) }>(c) }>(c)", either);
+  CHECK(again.inference().unknowns()[0].reason == Reason::limit);
+}
+
 TEST_CASE("faults of calls") {
   const std::string join = function("join<along>(a) => (b) { b = Concat<axis: int = @along>(a, a) }");
   CHECK(contains(calling("y = local.join<along = 0>(x, x)", join).errors(), "only 1 inputs"));

@@ -16,6 +16,9 @@ inline void broadcast_only(Context& op) { broadcast_inputs(op); }
 /// The rule of an operator that hands its input on.
 inline void identity(Context& op) { op.output(0).set(op.input(0).value()); }
 
+/// Whether an input's elements may be copied to the first output. A model that mixes element types still gets shapes.
+inline bool has_output_type(Context& op, int64_t input) { return op.input(input).dtype() == op.output(0).dtype(); }
+
 /// Requires this shape of an input, if it is present, and returns what the two say together. An unknown dim is free.
 Dims require_shape(Context& op, const Input& input, const Dims& expected);
 Dims require_shape(Context& op, const Input& input, std::initializer_list<Operand> expected);

@@ -223,7 +223,7 @@ void where(Context& op) {
   fold_broadcast(op, broadcast_inputs(op), false, [&](auto element_of) {
     const Element condition = element_of(0);
     const Element if_true = element_of(1);
-    return choose(op, condition, if_true, element_of(2), op.output(0).dtype());
+    return choose(op, condition, if_true, has_output_type(op, 2) ? element_of(2) : Element(), op.output(0).dtype());
   });
 }
 

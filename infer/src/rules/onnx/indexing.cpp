@@ -175,6 +175,7 @@ void scatter_contents(Context& op, TargetOf target_of) {
   const Input data = op.input(0);
   const bool replaces = !op.has("reduction") || op.string("reduction") == "none";
   if (!replaces || !data.is_small() || !op.input(1).has_elements() || !op.input(2).has_elements()) return;
+  if (!has_output_type(op, 2)) return;
   const Dims dims = data.dims();
   const Table updates(op.input(2));
   Elements elements = data.elements();

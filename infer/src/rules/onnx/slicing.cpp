@@ -181,8 +181,11 @@ Expr join_beside_axis(Context& op, Breadth earlier, Breadth next) {
 void concat_contents(Context& op, const Dims& shape, int64_t axis) {
   const Output output = op.output(0);
   bool has_contents = false;
-  for (int64_t i = 0; i < op.input_count(); ++i)
-    has_contents = has_contents || (op.input(i) && op.input(i).value()->contents);
+  for (int64_t i = 0; i < op.input_count(); ++i) {
+    if (!op.input(i) || !op.input(i).value()->contents) continue;
+    if (!has_output_type(op, i)) return;
+    has_contents = true;
+  }
   if (!has_contents) return;
   if (!output.is_small()) {
     const Element uniform = op.input(0).uniform();

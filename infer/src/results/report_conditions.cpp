@@ -22,14 +22,16 @@ class ConditionReporter {
   void report() {
     Group float_bounds(arena_);
     Group slice_bounds(arena_);
+    Group certain(arena_);
     for (const Condition& condition : conditions_) {
+      if (condition.is_requirement() && condition.content_branches == 0) add_requirement(certain, condition);
       if (condition.assumed_as == Assumption::Kind::exact_float) add_bound(float_bounds, condition);
       if (condition.assumed_as == Assumption::Kind::open_slice) add_bound(slice_bounds, condition);
     }
 
     algebra_.roll_back(engine_.given_facts);
     list_assumptions();
-    list_requirements();
+    list_requirements(certain);
     list_bounds(Assumption::Kind::exact_float, float_bounds);
     list_bounds(Assumption::Kind::open_slice, slice_bounds);
     // A clause may be solved into any number of lines, so only now do the reports stay where they are.
@@ -67,6 +69,23 @@ class ConditionReporter {
     Text text(arena_);
     print_clause(text, algebra_, clause);
     return text.keep();
+  }
+
+  // One that involves an opaque symbol says nothing that a user could check. But if it gives that symbol a formula, the
+  // formula must keep to the symbol's bounds: `nonzero_0 == n - 5` requires `n >= 5`.
+  void add_requirement(Group& certain, const Condition& condition) {
+    if (is_closed_clause(condition.clause)) return certain.add(condition.clause, condition.node);
+    Vec<SymbolId> symbols(arena_);
+    for (const Relation& relation : condition.clause) algebra_.collect_symbols(relation.value, symbols);
+    for (const SymbolId id : symbols) {
+      const SymbolRecord& symbol = algebra_.symbol(id);
+      const Expr size = algebra_.polish(algebra_.symbol_expr(id));
+      if (symbol.kind != SymbolKind::opaque || !size.is_closed()) continue;
+      for (const Expr room : {size - symbol.range.low, size - symbol.low, symbol.high - size}) {
+        const Relation bound = at_least(room, 0);
+        if (room.is_closed() && !room.constant()) certain.add(arena_.copy(std::span(&bound, 1)), condition.node);
+      }
+    }
   }
 
   // Where a branch has no condition that can be checked, its bound is stated for all runs. That is stricter than need
@@ -136,13 +155,7 @@ class ConditionReporter {
     algebra_.roll_back(facts);
   }
 
-  // One that involves an opaque symbol says nothing that a user could check.
-  void list_requirements() {
-    Group certain(arena_);
-    for (const Condition& record : conditions_) {
-      if (record.is_requirement() && record.content_branches == 0 && is_closed_clause(record.clause))
-        certain.add(record.clause, record.node);
-    }
+  void list_requirements(const Group& certain) {
     const size_t first_check = checks_.size();
     for (const SolvedClause& solved : certain.solve(algebra_)) {
       Vec<Node> nodes(arena_);

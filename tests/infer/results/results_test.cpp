@@ -59,6 +59,20 @@ TEST_CASE("requirements that rule each other out are an error, in either order")
   CHECK(bounded.errors() == "the node of 'y' requires a*b == 2, which the other requirements rule out");
 }
 
+TEST_CASE("a formula that an opaque size must equal keeps to that size's bounds") {
+  const Inferred product =
+      graph_of(17, "float[n] x, float[m, 2] w", "a = NonZero(x) b = Cast<to = 1>(a) y = MatMul(b, w)");
+  CHECK(product["a"] == "int64[1, m]");
+  CHECK(product.requirements() == "m <= n");
+}
+
+TEST_CASE("elements are not copied from an operand of another type") {
+  const Inferred model = graph_of(17, "float[n] x | bool[1] no = {0}, int64[1] eight = {8}, int64[1] first = {0}",
+                                  "a = Where(no, no, eight) b = Concat<axis = 0>(no, eight) "
+                                  "c = ScatterElements(no, first, eight) y = Neg(x)");
+  for (const char* name : {"a", "b", "c"}) CHECK(elements_in(model, name) == "");
+}
+
 TEST_CASE("an element has no symbol that the report lacks") {
   const Inferred model = graph_of(17, "float[n] x, int64 trips", R"(a = NonZero(x) s = Shape(a)
       y = Loop(trips, "") <body = b (int64 i, bool go) => (more, out) { more = Identity(go) out = Neg(i) }>)");

@@ -72,13 +72,16 @@ std::optional<Claim> about_step_argument(Claim claim) {
   return if_positive ? upward : negated(upward);
 }
 
-// Zero just where the formula is. Factors that are not 0 go: `4*a*b - 6*a*c` gives `2*b - 3*c`, and `2*a - 2*b - 1`,
-// which is odd, gives 1.
+// Zero just where the formula is. Factors that are not 0 go: `4*a*b - 6*a*c` gives `2*b - 3*c`, `2*a*z - z` gives
+// `z`, and `2*a - 2*b - 1`, which is odd, gives 1.
 Poly reduce_equation(Poly poly) {
   if (poly->constant.is(0) && poly->summary.has(Summary::not_periodic)) {
     const Monomial* factors = shared_factors(poly, [](const Atom* atom) { return prove_nonzero(atom->self); });
     if (factors) poly = split(poly, factors).whole;
     if (!poly.varies()) return poly;
+    const Monomial* rest = poly->terms.size() > 1 ? shared_factors(poly, [](const Atom*) { return true; }) : nullptr;
+    if (const Poly other = rest ? split(poly, rest).whole : Poly(); other && prove_nonzero(other))
+      return poly_of(*poly->state, Term{Integer(1), rest});
   }
   const Integer common = content(poly);
   if (!divides(arena_of(poly), common, poly->constant)) return constant(*poly->state, 1);

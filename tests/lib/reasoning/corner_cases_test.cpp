@@ -34,6 +34,11 @@ TEST_CASE("a product at its least has each factor at its own") {
   CHECK(lesson_of({"a*b == 2"}) == "a*b == 2");
 }
 
+TEST_CASE("a product is 0 where its only factor that can be is") {
+  CHECK(lesson_of({"24*a*(b // 8) == b // 8"}) == "b // 8 == 0");
+  CHECK(lesson_of({"a*(b // 8) == b // 8"}) != "b // 8 == 0");
+}
+
 TEST_CASE("an alternative is simplified where the others fail") {
   CHECK(lesson_of({"min(a + b, t) == a + b or min(a + b, t) == 1"}) == "a + b <= t or t == 1");
   CHECK(lesson_of({"a == b or a == 1 or b == 1", "max(a, b) == b or b == 1"}) == "nothing");

@@ -139,8 +139,11 @@ void reshape(Context& op) {
     target.insert(wildcard, data.has_rank() ? cancelled_quotient(op, data.dims(), target) : Expr());
   } else {
     target = resolve_possible_wildcards(op, target);
-    op.merge(data.count(), op.product(target), "the numbers of elements before and after");
   }
+  // Whatever the contents make of the dims, they keep the number of elements.
+  const bool is_open = data.has_rank() && target.contains(Expr());
+  for (Expr& size : target) size = is_open && !size.known() ? op.opaque(0, Expr()) : size;
+  if (wildcard < 0 || is_open) op.merge(data.count(), op.product(target), "the numbers of elements before and after");
   op.output(0).set_shape(target);
   op.output(0).keep_contents(data);
 }

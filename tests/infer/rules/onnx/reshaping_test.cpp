@@ -20,6 +20,11 @@ TEST_CASE("Reshape requires the elements to divide") {
   check_error(17, "float[6] x | int64[2] t = {-1, -1}", "y = Reshape(x, t)", "-1 twice");
 }
 
+TEST_CASE("a target that contents give keeps the number of elements") {
+  CHECK(y_of(17, "float[n, 6] x, int64[2] t", "m = Reshape(x, t)  y = Flatten<axis=0>(m)") == "float[1, 6*n]");
+  check_error(17, "float[2] x, int64[2] t, float[8, 1] w", "m = Reshape(x, t)  y = MatMul(m, w)", "8");
+}
+
 TEST_CASE("a 0 in Reshape's target copies, unless allowzero") {
   CHECK(y_of(17, "float[n, 6] x | int64[3] t = {0, 2, 3}", "y = Reshape(x, t)") == "float[n, 2, 3]");
   CHECK(y_of(17, "float[3, 0] x | int64[2] t = {0, 5}", "y = Reshape<allowzero=1>(x, t)") == "float[0, 5]");

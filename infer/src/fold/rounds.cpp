@@ -101,7 +101,8 @@ class Rounds {
     }
     note_assumptions();
     if (const Status status = become(next(stage().inference.to_bytes(), lasting_)); !status.ok()) return status;
-    for (uint32_t size_rounds = 0; size_rounds < most_size_rounds && obstacle_to_folding(stage().results()).empty();) {
+    for (uint32_t size_rounds = 0; size_rounds < most_size_rounds && !has_met_obstacle_;) {
+      if (!obstacle_to_folding(stage().results()).empty()) break;
       Result<Bytes> bytes = patched(size_rounds);
       if (bytes && bytes->size() == 0) break;
       const Status status = advance(std::move(bytes));
@@ -141,6 +142,12 @@ class Rounds {
     assuming.assumptions = lost;
     const Result<Inference> stricter = infer(patched->model, assuming);
     if (!stricter) return stricter.status();
+    // A model without annotations stores no conditions either, so the nodes that have them must stay.
+    if (const std::string_view obstacle = obstacle_to_folding(stricter->results()); !obstacle.empty()) {
+      data_.add_note(FoldNote::Kind::unfinished, obstacle);
+      has_met_obstacle_ = true;
+      return {};
+    }
     Result<Stage> stored = next(stricter->to_bytes(), lasting_, patched->bytes_held());
     if (!stored || !stored->inference.status().ok()) return stored ? stored->inference.status() : stored.status();
     for (const std::string_view condition : lost) data_.add_note(FoldNote::Kind::condition, condition);
@@ -159,6 +166,7 @@ class Rounds {
   const Options& given_;
   const Options lasting_ = lasting_options(given_);
   const StageLoader loader_{data_.source};
+  bool has_met_obstacle_ = false;
 };
 
 }  // namespace

@@ -238,7 +238,11 @@ void scan_node(Context& op) {
     Scope scope(Engine::of(op));
     const bool may_run = scope.assume(has_rows) && scope.assume(at_least(stops_early ? Expr() : length, 1));
     recurrence.start(scope, may_run ? length : op.constant(1));
+    // A guess would shape the scan outputs also where the body never runs, and there nothing checks it.
+    bool& guesses = Engine::of(op).options.auto_merge;
+    const bool outer_guesses = std::exchange(guesses, guesses && must_run);
     recurrence.solve(scope);
+    guesses = outer_guesses;
     fate = settle(op, body, scope, may_run, must_run);
   }
   if (fate == BodyFate::fails) op.require({negation(has_rows), equal(trips, 0)}, "its body has an error");

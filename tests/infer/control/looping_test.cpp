@@ -195,6 +195,13 @@ TEST_CASE("a batched Scan of no rows keeps its state") {
   CHECK(model["y"] == "float[b, 7*min(1, b) + 1]");
 }
 
+TEST_CASE("a Scan that may not run guesses nothing in its body") {
+  const char* nodes = R"(y = Scan(x) <num_scan_inputs = 1, body = b (row) => (out) { out = Add(row, w) }>)";
+  CHECK(graph_of(17, "float[t, n] x, float[m] w", nodes, {.auto_merge = true})["y"] == "float[t, n]");
+  const Inferred open = graph_of(17, "float[t, n] x, float[m] w", nodes, {.allow_empty = true, .auto_merge = true});
+  CHECK(!contains(open.assumptions(), "n == m"));
+}
+
 TEST_CASE("an optional that the body returns as a plain value is plain after no trips too") {
   CHECK(y_of(17, "optional(float[n]) x, float[2] w | int64 zero = {0}",
              "y = Loop(zero, \"\", x) <body = b(i, go, s) => (go, t) { t = Neg(w) }>") == "float[n]");

@@ -156,7 +156,9 @@ void split_to_sequence(Context& op) {
   Expr count = is_list ? split.count() : ceil_div(size, each);
   const int64_t listed = count.constant().value_or(0);
   const bool are_alike = data.uniform().known() && (!is_list || split.uniform().known());
-  if (listed > 0 && listed <= most_listed_members && (is_list || data.has_elements()) && !are_alike) {
+  // Each unknown length is a term of their sum.
+  const int64_t most = is_list && !split.has_elements() ? op.options().limits.formula_terms : most_listed_members;
+  if (listed > 0 && listed <= std::min(most, most_listed_members) && (is_list || data.has_elements()) && !are_alike) {
     Dims lengths = is_list ? split.flat_sizes() : op.repeat(each, listed);
     if (!is_list) lengths[-1] = size - each * (listed - 1);
     return split_by_lengths(op, data, axis, lengths, keeps_axis);

@@ -26,6 +26,11 @@ TEST_CASE("a sequence lists its members") {
   CHECK(graph_of(18, tensors, pair + "y = ConcatFromSequence<axis = -1, new_axis = 1>(s)").requirements() == "n == m");
 }
 
+TEST_CASE("many unknown lengths still add up to the axis") {
+  CHECK(y_of(18, "float[n, 4] x, int64[80] lengths",
+             "s = SplitToSequence(x, lengths) y = ConcatFromSequence<axis = 0>(s)") == "float[n, 4]");
+}
+
 TEST_CASE("SplitToSequence") {
   const std::string rows = "s = SplitToSequence<keepdims = 0>(x) ";
   CHECK(of_sequence(rows + "y = SequenceAt(s, unknown)") == "float[4]");

@@ -69,8 +69,8 @@ TEST_CASE("a formula that an opaque size must equal keeps to that size's bounds"
 TEST_CASE("elements are not copied from an operand of another type") {
   const Inferred model = graph_of(17, "float[n] x | bool[1] no = {0}, int64[1] eight = {8}, int64[1] first = {0}",
                                   "a = Where(no, no, eight) b = Concat<axis = 0>(no, eight) "
-                                  "c = ScatterElements(no, first, eight) y = Neg(x)");
-  for (const char* name : {"a", "b", "c"}) CHECK(elements_in(model, name) == "");
+                                  "c = ScatterElements(no, first, eight) d = Or(no, eight) y = Neg(x)");
+  for (const char* name : {"a", "b", "c", "d"}) CHECK(elements_in(model, name) == "");
 }
 
 TEST_CASE("an element has no symbol that the report lacks") {

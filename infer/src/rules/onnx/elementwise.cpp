@@ -161,10 +161,20 @@ void require_divisors(Context& op, Binary kind, const Dims& shape) {
   for (const Element divisor : divisors.elements()) require_nonzero(divisor.integer);
 }
 
+// Such a model is invalid. It still gets shapes, but its elements mean nothing.
+bool mixes_types(Context& op, Binary kind) {
+  for (int64_t i = 1; i < op.input_count() && kind != Binary::power; ++i) {
+    const DataType dtype = op.input(i).dtype();
+    if (dtype != DataType::unknown && dtype != op.input(0).dtype()) return true;
+  }
+  return false;
+}
+
 void fold_binary(Context& op, Binary kind) {
   const Dims shape = broadcast_inputs(op);
   require_divisors(op, kind, shape);
   const DataType dtype = op.input(0).dtype();
+  if (mixes_types(op, kind)) return;
   // An integer operation can have a known result though one operand is unknown; reading float weights never pays.
   fold_broadcast(op, shape, !is_integer(dtype), [&](auto element_of) {
     Element result = element_of(0);
@@ -198,6 +208,7 @@ void fold_old_binary(Context& op, Binary kind) {
     if (start != last_start) return;
   }
   require_divisors(op, kind, a.dims());
+  if (mixes_types(op, kind)) return;
   fold_broadcast(op, a.dims(), true,
                  [&](auto element_of) { return apply(op, kind, element_of(0), element_of(1), a.dtype()); });
 }

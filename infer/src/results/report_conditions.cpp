@@ -75,6 +75,8 @@ class ConditionReporter {
   // formula must keep to the symbol's bounds: `nonzero_0 == n - 5` requires `n >= 5`.
   void add_requirement(Group& certain, const Condition& condition) {
     if (is_closed_clause(condition.clause)) return certain.add(condition.clause, condition.node);
+    // Where its path is skipped, a symbol may have no value, and then no bounds.
+    if (condition.skip_count > 0) return;
     Vec<SymbolId> symbols(arena_);
     for (const Relation& relation : condition.clause) algebra_.collect_symbols(relation.value, symbols);
     for (const SymbolId id : symbols) {
@@ -82,8 +84,9 @@ class ConditionReporter {
       const Expr size = algebra_.polish(algebra_.symbol_expr(id));
       if (symbol.kind != SymbolKind::opaque || !size.is_closed()) continue;
       for (const Expr room : {size - symbol.range.low, size - symbol.low, symbol.high - size}) {
-        const Relation bound = at_least(room, 0);
-        if (room.is_closed() && !room.constant()) certain.add(arena_.copy(std::span(&bound, 1)), condition.node);
+        const Relation bound = at_least(algebra_.upper_bound(room), 0);
+        if (bound.value.known() && !bound.value.constant())
+          certain.add(arena_.copy(std::span(&bound, 1)), condition.node);
       }
     }
   }

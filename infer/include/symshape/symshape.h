@@ -6,8 +6,8 @@
  * - What a call returns points into its handle or the model's bytes, and lives as long as they do.
  * - Free a footprint before its inference, and an inference or a folding before its model. An evaluator and a plan
  *   need neither once they are made.
- * - Threads may share a model, an evaluator, a plan, a footprint and finished rules. An inference or a folding serves
- * one thread at a time.
+ * - Threads may share a model, an evaluator, a plan, a footprint and finished rules. An inference or a folding
+ *   serves one thread at a time.
  */
 #ifndef SYMSHAPE_SYMSHAPE_H
 #define SYMSHAPE_SYMSHAPE_H
@@ -711,6 +711,19 @@ SYMSHAPE_API symshape_status symshape_get_peak(const symshape_footprint* footpri
                                                symshape_live_value* largest, size_t capacity, symshape_peak_info* info,
                                                symshape_error* error);
 
+/** The sizes that one of the inputs' symbols may have. Both ends are included. */
+typedef struct symshape_symbol_range {
+  const char* name;
+  int64_t low;
+  int64_t high;
+} symshape_symbol_range;
+
+/** A proven bound on the peak of every accepted request in the ranges. It counts as a use of the inference. */
+SYMSHAPE_API symshape_status symshape_get_peak_in_ranges(const symshape_footprint* footprint,
+                                                         const symshape_symbol_range* ranges, size_t range_count,
+                                                         symshape_live_value* largest, size_t capacity,
+                                                         symshape_peak_info* info, symshape_error* error);
+
 /* ---- Folding the arithmetic on sizes out of a model ---- */
 
 typedef struct symshape_fold_options {
@@ -797,19 +810,6 @@ SYMSHAPE_API symshape_status symshape_folding_write(const symshape_folding* fold
 /** As symshape_save(). A build can leave this out. */
 SYMSHAPE_API symshape_status symshape_folding_save(const symshape_folding* folding, const char* path,
                                                    symshape_error* error);
-
-/** The sizes that one of the inputs' symbols may have. Both ends are included. */
-typedef struct symshape_symbol_range {
-  const char* name;
-  int64_t low;
-  int64_t high;
-} symshape_symbol_range;
-
-/** A proven bound on the peak of every accepted request in the ranges. It counts as a use of the inference. */
-SYMSHAPE_API symshape_status symshape_get_peak_in_ranges(const symshape_footprint* footprint,
-                                                         const symshape_symbol_range* ranges, size_t range_count,
-                                                         symshape_live_value* largest, size_t capacity,
-                                                         symshape_peak_info* info, symshape_error* error);
 
 /* ---- The arithmetic that a run takes ---- */
 

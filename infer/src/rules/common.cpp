@@ -80,6 +80,14 @@ Element Table::operator[](const Integers& index) const {
   return elements_[offset];
 }
 
+void compute_elements(Context& op, const Output& output, const Dims& shape,
+                      FunctionRef<Element(const Integers&)> element_at) {
+  if (!output.is_small()) return;
+  Elements elements = op.list<Element>();
+  for (Position at(op, shape); at; ++at) elements.push_back(element_at(at.index()));
+  output.set_elements(elements);
+}
+
 void require_indices(Context& op, const Input& indices, Expr size) {
   if (indices.extent().known() || !op.proves(at_least(size, 1))) require_indices(op, indices, size, indices.count());
 }

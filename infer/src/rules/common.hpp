@@ -80,13 +80,8 @@ class Table {
 };
 
 /// Fills a small output with `element_at(index)`.
-template <typename Compute>
-void compute_elements(Context& op, const Output& output, const Dims& shape, Compute element_at) {
-  if (!output.is_small()) return;
-  Elements elements = op.list<Element>();
-  for (Position at(op, shape); at; ++at) elements.push_back(element_at(at.index()));
-  output.set_elements(elements);
-}
+void compute_elements(Context& op, const Output& output, const Dims& shape,
+                      FunctionRef<Element(const Integers&)> element_at);
 
 /// Requires that the indices, which count from either end, lie on an axis of this size.
 void require_indices(Context& op, const Input& indices, Expr size);

@@ -40,8 +40,11 @@ const TypeNode* TypeTable::container(TypeKind kind, const TypeNode* element, Dat
   return intern({kind, false, false, key, 0, {}, depth < deepest_container ? element : &unknown_type, {}});
 }
 
-const TypeNode* TypeTable::with_these_dims(const TypeNode* type, std::span<const Expr> dims) {
-  return type->has_rank && !same_items(dims, type->dims) ? tensor(type->dtype, dims, type->kind) : type;
+const TypeNode* TypeTable::with_dims(const TypeNode* type, FunctionRef<Expr(Expr, size_t)> change) {
+  if (type->is_container()) return container(type->kind, with_dims(type->element, change), type->dtype);
+  Vec<Expr> dims(arena_, type->dims);
+  for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = change(dims[axis], axis);
+  return type->has_rank && !same_items(dims.view(), type->dims) ? tensor(type->dtype, dims, type->kind) : type;
 }
 
 const TypeNode* TypeTable::intern(const TypeNode& wanted) {

@@ -9,6 +9,7 @@
 #include "symshape/detail/text.hpp"
 #include "symshape/expr.hpp"
 #include "symshape/report.hpp"
+#include "values/function_ref.hpp"
 
 namespace symshape::detail {
 
@@ -64,13 +65,7 @@ class TypeTable {
   const TypeNode* container(TypeKind kind, const TypeNode* element, DataType key = DataType::unknown);
 
   /// The type with `change(dim, axis)` in place of each dim, a container's element's included.
-  template <typename Change>
-  const TypeNode* with_dims(const TypeNode* type, Change change) {
-    if (type->is_container()) return container(type->kind, with_dims(type->element, change), type->dtype);
-    Vec<Expr> dims(arena_, type->dims);
-    for (size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = change(dims[axis], axis);
-    return with_these_dims(type, dims);
-  }
+  const TypeNode* with_dims(const TypeNode* type, FunctionRef<Expr(Expr, size_t)> change);
 
   /// What a file's type says, with `convert(dim, axis, in_container)` for each dim.
   template <typename Convert>
@@ -86,7 +81,6 @@ class TypeTable {
   }
 
  private:
-  const TypeNode* with_these_dims(const TypeNode* type, std::span<const Expr> dims);
   const TypeNode* intern(const TypeNode& wanted);
 
   Arena& arena_;

@@ -131,6 +131,8 @@ Forks::Trial Forks::try_side(const Fork& fork, bool side, std::span<const NodeId
     has_failed = scope.failed();
     if (!has_failed) ++trial.survived;
   }
+  // The other side has the same types, even if it skips the branch that shows them.
+  has_failed = has_failed && !scope.has_type_error();
   Vec<Condition> assumptions(engine_.arena);
   for (const Condition& condition : scope.conditions()) {
     if (!has_failed || condition.is_requirement()) continue;

@@ -41,4 +41,9 @@ std::string_view Scope::first_error() const {
   return start_.errors < errors.size() ? errors[start_.errors].text : std::string_view();
 }
 
+bool Scope::has_type_error() const {
+  const std::span<const DiagnosticRecord> errors = engine_.ledger.errors();
+  return start_.errors < errors.size() && errors[start_.errors].kind == Diagnostic::Kind::type;
+}
+
 }  // namespace symshape::detail

@@ -24,6 +24,8 @@ class Scope {
   bool failed() const { return engine_.ledger.error_count() > start_.errors; }
   /// The first of those errors. Empty if it was not kept.
   std::string_view first_error() const;
+  /// Whether that is one of element types, which no sizes mend.
+  bool has_type_error() const;
   /// Symbols from this one on were born inside, and have no value outside.
   SymbolId first_symbol() const { return first_symbol_; }
   /// Those found inside.

@@ -56,25 +56,29 @@ bool try_branch(Context& op, Branch& branch, const InferredValues& others, Symbo
 }
 
 // One of the branches runs, whichever the contents choose. So if one needs `n <= 703` and the other `n <= 351`, the
-// model needs `n <= 703 or n <= 351`.
-void require_either(Context& op, const Ledger::Mark& before_yes, const Ledger::Mark& after_yes, SymbolId first_inner) {
+// model needs `n <= 703 or n <= 351`. The same goes for their guesses.
+void join_conditions(Context& op, const Ledger::Mark& before_yes, size_t yes_end, SymbolId first_inner,
+                     std::optional<Assumption::Kind> kind) {
   constexpr size_t most_of_each = 4;
-  const Ledger& ledger = Engine::of(op).ledger;
-  Vec<Clause> of_yes(op.algebra().arena());
-  Vec<Clause> of_no(op.algebra().arena());
+  Engine& engine = Engine::of(op);
+  Vec<Clause> of_yes(engine.arena);
+  Vec<Clause> of_no(engine.arena);
   size_t place = before_yes.conditions;
-  for (const Condition& found : ledger.conditions_since(before_yes)) {
-    Vec<Clause>& side = place++ < after_yes.conditions ? of_yes : of_no;
-    if (found.is_requirement() && found.content_branches == ledger.path().content_branches + 1 &&
-        side.size() < most_of_each && std::ranges::none_of(found.clause, [&](const Relation& relation) {
+  for (const Condition& found : engine.ledger.conditions_since(before_yes)) {
+    Vec<Clause>& side = place++ < yes_end ? of_yes : of_no;
+    if (found.assumed_as == kind && !found.clause.empty() &&
+        found.content_branches == engine.ledger.path().content_branches + 1 && side.size() < most_of_each &&
+        std::ranges::none_of(found.clause, [&](const Relation& relation) {
           return op.algebra().mentions_since(relation.value, first_inner);
         }))
       side.push_back(found.clause);
   }
   for (const Clause first : of_yes) {
     for (const Clause second : of_no) {
-      Vec<Relation> either(op.algebra().arena(), first);
-      if (either.append(second)) op.require(either.view(), "neither branch can run");
+      Vec<Relation> either(engine.arena, first);
+      if (!either.append(second)) return;
+      if (kind) engine.assume(*kind, op.node_id(), either.view());
+      if (!kind) op.require(either.view(), "neither branch can run");
     }
   }
 }
@@ -110,7 +114,10 @@ void if_node(Context& op) {
     for (int64_t i = 0; i < op.output_count(); ++i) op.output(i).set(yes.results[i]);
     return;
   }
-  if (!condition.known()) require_either(op, before_yes, after_yes, first_inner);
+  if (!condition.known()) {
+    join_conditions(op, before_yes, after_yes.conditions, first_inner, std::nullopt);
+    join_conditions(op, before_yes, after_yes.conditions, first_inner, Assumption::Kind::guess);
+  }
   if (!op.usable()) return;
   yes.graph.runs_only_if(yes.condition);
   no.graph.runs_only_if(no.condition);

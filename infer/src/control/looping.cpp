@@ -108,7 +108,7 @@ class LoopRule {
     const bool may_run = scope.assume(at_least(limit_, 1)) && scope.assume(unequal(starts_, 0));
     set_control_input(0, DataType::int64, recurrence_.start(scope, may_run ? most : op_.constant(1)));
     set_control_input(1, DataType::boolean, op_.constant(1));
-    recurrence_.solve(scope);
+    recurrence_.solve(scope, is_certain);
     if (may_run && op_.usable() && !scope.failed() && gives_a_condition() && reads_condition) {
       read_condition(most);
       // With a closer bound on the iteration number, the sizes that depend on it get simpler.
@@ -118,22 +118,20 @@ class LoopRule {
     return settle(op_, body_, scope, may_run, is_certain);
   }
 
-  // Its size may differ from one run to another, so a wrong one counts as an error inside the body.
+  // Only a run of the body shows a wrong one, so that counts as an error inside the body.
   bool gives_a_condition() const {
     const Input given = op_.view(body_.output(0));
     const DataType dtype = given.dtype();
-    if (given.type().is_container() || (dtype != DataType::boolean && dtype != DataType::unknown)) {
-      op_.fail(Diagnostic::Kind::type) << "its body's condition is " << given.type() << ", but must be bool";
-      return false;
-    }
-    const Expr count = given.count();
-    const Relation is_single = equal(count, 1);
+    const bool is_bool = !given.type().is_container() && (dtype == DataType::boolean || dtype == DataType::unknown);
+    const Relation is_single = equal(is_bool ? given.count() : Expr(), 1);
     Engine& engine = Engine::of(op_);
-    if (engine.require(op_.node_id(), {&is_single, 1})) return true;
+    if (is_bool && engine.require(op_.node_id(), {&is_single, 1})) return true;
     Text text(op_.arena());
-    describe_node(text, op_.model(), op_.node_id())
-        << ": its body's condition has " << count << " elements, but must have 1";
-    engine.ledger.add_error(Diagnostic::Kind::sizes, engine.site_of(op_.node_id()), text);
+    describe_node(text, op_.model(), op_.node_id()) << ": its body's condition ";
+    is_bool ? text << "has " << given.count() << " elements, but must have 1"
+            : text << "is " << given.type() << ", but must be bool";
+    engine.ledger.add_error(is_bool ? Diagnostic::Kind::sizes : Diagnostic::Kind::type, engine.site_of(op_.node_id()),
+                            text);
     return false;
   }
 
@@ -238,11 +236,7 @@ void scan_node(Context& op) {
     Scope scope(Engine::of(op));
     const bool may_run = scope.assume(has_rows) && scope.assume(at_least(stops_early ? Expr() : length, 1));
     recurrence.start(scope, may_run ? length : op.constant(1));
-    // A guess would shape the scan outputs also where the body never runs, and there nothing checks it.
-    bool& guesses = Engine::of(op).options.auto_merge;
-    const bool outer_guesses = std::exchange(guesses, guesses && must_run);
-    recurrence.solve(scope);
-    guesses = outer_guesses;
+    recurrence.solve(scope, must_run);
     fate = settle(op, body, scope, may_run, must_run);
   }
   if (fate == BodyFate::fails) op.require({negation(has_rows), equal(trips, 0)}, "its body has an error");

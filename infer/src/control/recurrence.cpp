@@ -97,8 +97,10 @@ void Recurrence::reset(State& state, const InferredValue* initial) {
   }
 }
 
-void Recurrence::solve(const Scope& scope) {
+void Recurrence::solve(const Scope& scope, bool must_run) {
   Engine& engine = Engine::of(op_);
+  // A guess shapes the scan outputs, but can be checked only where the body surely runs.
+  const bool guesses = engine.options.auto_merge;
   for (uint32_t passes = 1;; ++passes) {
     for (int64_t i = 0; i < states_.size(); ++i) {
       State& state = states_[i];
@@ -113,7 +115,10 @@ void Recurrence::solve(const Scope& scope) {
     }
     Scope pass(engine);
     const uint32_t earlier_passes = engine.loop_nest->passes++;
-    if (!body_.run() || pass.failed()) return;
+    engine.options.auto_merge = guesses && must_run;
+    const bool has_run = body_.run();
+    engine.options.auto_merge = guesses;
+    if (!has_run || pass.failed()) return;
     history_->passes += engine.loop_nest->passes - earlier_passes;
     bool holds = true;
     for (int64_t i = 0; i < states_.size(); ++i) holds = advance(states_[i], body_.output(first_output_ + i)) && holds;

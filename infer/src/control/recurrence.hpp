@@ -35,7 +35,7 @@ class Recurrence {
   /// Starts afresh, and returns the iteration number. `most_trips` may be unknown.
   Expr start(const Scope& scope, Expr most_trips);
   /// Infers the body, whose other inputs are set, in a way that holds for every iteration. It stops at an error.
-  void solve(const Scope& scope);
+  void solve(const Scope& scope, bool must_run);
   /// Whether there have been so many passes that none should be spent on precision.
   bool is_hurried() const;
 

@@ -198,7 +198,7 @@ TEST_CASE("a batched Scan of no rows keeps its state") {
 TEST_CASE("a Scan that may not run guesses nothing in its body") {
   const char* nodes = R"(y = Scan(x) <num_scan_inputs = 1, body = b (row) => (out) { out = Add(row, w) }>)";
   CHECK(graph_of(17, "float[t, n] x, float[m] w", nodes, {.auto_merge = true})["y"] == "float[t, n]");
-  const Inferred open = graph_of(17, "float[t, n] x, float[m] w", nodes, {.allow_empty = true, .auto_merge = true});
+  const Inferred open = graph_of(17, "float[t, n] x, float[m] w", nodes, {.auto_merge = true, .allow_empty = true});
   CHECK(!contains(open.assumptions(), "n == m"));
 }
 
@@ -235,6 +235,13 @@ TEST_CASE("a body whose condition has several elements never runs") {
   CHECK(avoided["y"] == "float[n]");
   CHECK(contains(avoided.warnings(), "its body's condition has 3 elements"));
   check_error(17, inputs, "y = Loop(\"\", yes" + body, "its body's condition has 3 elements");
+}
+
+TEST_CASE("a body whose condition has another type never runs") {
+  const Inferred model = graph_of(17, "float[n] x, int64 trips",
+                                  R"(y = Loop(trips, "", x) <body = b(i, go, s) => (t, t) { t = Neg(s) }>)");
+  CHECK(model["y"] == "float[n]");
+  CHECK(contains(model.warnings(), "must be bool"));
 }
 
 TEST_CASE("ONNX Runtime stacks a Loop's slices if they have as many elements as the first") {

@@ -151,9 +151,10 @@ TEST_CASE("an assumption in a branch keeps the branch's condition") {
 
   const Inferred by_contents =
       graph_of(17, "float[a] x, float[b] z, float[n] w, float[1] one, bool c", branches, {.auto_merge = true});
-  CHECK(by_contents.assumptions() == "a, b, n >= 1; a == b; b == a + 1");
+  CHECK(by_contents.assumptions() == "a, b, n >= 1; a == b; b == a + 1; a == b or b == a + 1");
   CHECK((by_contents.inference().assumptions()[1].conditional && by_contents.inference().assumptions()[2].conditional));
   CHECK((accepts(by_contents, 5, 5, 1) && accepts(by_contents, 5, 6, 1)));
+  CHECK(!accepts(by_contents, 5, 1, 1));
 }
 
 }  // namespace

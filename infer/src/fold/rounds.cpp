@@ -2,6 +2,8 @@
 // caller's options are written into the first, so every round sees what folding the result again would see.
 #include "fold/rounds.hpp"
 
+#include <algorithm>
+
 #include "fold/fold_data.hpp"
 #include "fold/functions.hpp"
 #include "fold/lost_conditions.hpp"
@@ -39,13 +41,24 @@ std::string_view obstacle_to_folding(const Results& results) {
   return {};
 }
 
+// Of results that assume the conditions of nodes which are to go. If those cannot be stored, the nodes must stay.
+std::string_view obstacle_to_storing(const Results& results) {
+  const auto is_unread = [](const Comparison& each) { return !each.left.known() || !each.right.known(); };
+  for (const Assumption& assumption : results.assumptions) {
+    if (assumption.kind == Assumption::Kind::given && std::ranges::any_of(assumption.alternatives, is_unread))
+      return "the nodes that could go have a condition that is too long to store";
+  }
+  return obstacle_to_folding(results);
+}
+
 class Rounds {
  public:
   Rounds(FoldData& data, const Options& options) : data_(data), given_(options) {}
 
   Status run(const FoldOptions& fold_options) {
     if (const Status status = start(); !status.ok()) return status;
-    if (fold_options.inline_functions || fold_options.repair) {
+    inlines_ = fold_options.inline_functions || fold_options.repair;
+    if (inlines_) {
       if (const Status status = inline_calls(); !status.ok()) return status;
     }
     if (fold_options.repair) {
@@ -84,10 +97,9 @@ class Rounds {
   }
 
   Status inline_calls() {
-    const uint64_t most_nodes = given_.limits.node_visits + inlined_nodes_for_each_node * data_.source.nodes.size();
     for (uint32_t depth = 0; depth <= given_.limits.nesting; ++depth) {
       Result<Bytes> bytes = Bytes();
-      if (Patch patch(stage().model); inline_functions(stage().model, patch, most_nodes)) bytes = patch.to_bytes();
+      if (Patch patch(stage().model); inline_functions(stage().model, patch, most_nodes_)) bytes = patch.to_bytes();
       if (bytes && bytes->size() == 0) break;
       if (const Status status = become(next(std::move(bytes), given_)); !status.ok()) return status;
     }
@@ -126,6 +138,8 @@ class Rounds {
       ++size_rounds;
       has_changed = simplify_sizes(results, scratch, patch);
     }
+    // A function may have lost its last call.
+    if (!has_changed && inlines_) has_changed = inline_functions(stage().model, patch, most_nodes_);
     if (const Status status = results.memory_status(scratch); !status.ok()) return status;
     return has_changed ? patch.to_bytes() : Bytes();
   }
@@ -142,8 +156,7 @@ class Rounds {
     assuming.assumptions = lost;
     const Result<Inference> stricter = infer(patched->model, assuming);
     if (!stricter) return stricter.status();
-    // A model without annotations stores no conditions either, so the nodes that have them must stay.
-    if (const std::string_view obstacle = obstacle_to_folding(stricter->results()); !obstacle.empty()) {
+    if (const std::string_view obstacle = obstacle_to_storing(stricter->results()); !obstacle.empty()) {
       data_.add_note(FoldNote::Kind::unfinished, obstacle);
       has_met_obstacle_ = true;
       return {};
@@ -166,6 +179,8 @@ class Rounds {
   const Options& given_;
   const Options lasting_ = lasting_options(given_);
   const StageLoader loader_{data_.source};
+  const uint64_t most_nodes_ = given_.limits.node_visits + inlined_nodes_for_each_node * data_.source.nodes.size();
+  bool inlines_ = false;
   bool has_met_obstacle_ = false;
 };
 

@@ -37,9 +37,17 @@ Expr raise(Algebra& algebra, Expr base, Expr exponent) {
   if (count < 0 || count > largest_exponent) return {};
   Expr result = algebra.constant(1);
   for (int64_t i = 0; i < count; ++i) result = result * base;
-  // Runtimes go through double, which is exact only so far.
-  const Interval range = algebra.interval(result);
-  return range.low > int64_t{1} << 53 || range.high < -(int64_t{1} << 53) ? Expr() : result;
+  return result;
+}
+
+// Runtimes go through double, which is exact only so far.
+Expr exact_in_double(Context& op, Expr power) {
+  constexpr int64_t most = int64_t{1} << 53;
+  const Interval range = op.algebra().interval(power);
+  if (range.low > most || range.high < -most) return {};
+  op.assume(Assumption::Kind::exact_float, at_most(power, most));
+  op.assume(Assumption::Kind::exact_float, at_least(power, -most));
+  return power;
 }
 
 Expr bitwise(Algebra& algebra, Binary kind, Expr a, Expr b) {
@@ -135,7 +143,8 @@ Element apply(Context& op, Binary kind, Element a, Element b, DataType dtype) {
   }
   // Runtimes differ on shifts by the width or more.
   if (kind >= Binary::shift_left && b.integer.constant().value_or(0) >= bits_of(dtype)) return {};
-  const Expr result = apply(op.algebra(), kind, a.integer, b.integer);
+  Expr result = apply(op.algebra(), kind, a.integer, b.integer);
+  if (links_powers && kind == Binary::power) result = exact_in_double(op, result);
   return {is_logical || is_comparison(kind) ? result : wrap(op.algebra(), result, dtype)};
 }
 

@@ -362,7 +362,7 @@ Element apply_to_reals(Context& op, Binary kind, const Real& a, const Real& b, D
     operand.numerator = b.numerator * sign;
     return shift_rounded(op, operand, a.constant, dtype);
   }
-  if (!both.denominator.known() || kind == Binary::power || kind > Binary::greater_or_equal)
+  if (!both.denominator.known() || kind == Binary::power || kind == Binary::modulo || kind > Binary::greater_or_equal)
     return lost_to_rounding(op, a, b);
   const Expr result = apply(op.algebra(), kind, both.a, both.b);
   if (!is_comparison(kind)) return finish_ratio(op, {0, result, both.denominator}, dtype, a.premises, b.premises);

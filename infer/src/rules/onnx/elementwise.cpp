@@ -170,18 +170,21 @@ bool mixes_types(Context& op, Binary kind) {
   return false;
 }
 
-void fold_binary(Context& op, Binary kind) {
-  const Dims shape = broadcast_inputs(op);
+void fold_operands(Context& op, Binary kind, const Dims& shape) {
   require_divisors(op, kind, shape);
-  const DataType dtype = op.input(0).dtype();
   if (mixes_types(op, kind)) return;
+  const DataType dtype = op.input(0).dtype();
   // An integer operation can have a known result though one operand is unknown; reading float weights never pays.
   fold_broadcast(op, shape, !is_integer(dtype), [&](auto element_of) {
     Element result = element_of(0);
     for (int64_t i = 1; i < op.input_count(); ++i) result = apply(op, kind, result, element_of(i), dtype);
     return result;
   });
-  keep_extent(op, kind);
+}
+
+void fold_binary(Context& op, Binary kind) {
+  fold_operands(op, kind, broadcast_inputs(op));
+  if (!mixes_types(op, kind)) keep_extent(op, kind);
 }
 
 template <Binary Kind>
@@ -207,10 +210,7 @@ void fold_old_binary(Context& op, Binary kind) {
     op.require_broadcasts_to(b.dims(), a.dims().slice(0, start + b.rank()), "the second input");
     if (start != last_start) return;
   }
-  require_divisors(op, kind, a.dims());
-  if (mixes_types(op, kind)) return;
-  fold_broadcast(op, a.dims(), true,
-                 [&](auto element_of) { return apply(op, kind, element_of(0), element_of(1), a.dtype()); });
+  fold_operands(op, kind, a.dims());
 }
 
 template <Binary Kind>

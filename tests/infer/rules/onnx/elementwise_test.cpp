@@ -62,6 +62,13 @@ TEST_CASE("integer division truncates, and Mod takes the sign that it is told to
   CHECK(computed("int64[1] a = {-7}, int64 b = {3}", "m = Mod<fmod=1>(a, b)  r = Abs(m)") == "float[1]");
 }
 
+TEST_CASE("a power of a size is assumed to be exact in a double") {
+  const Inferred model =
+      graph_of(17, "float[n] x | int64 two = {2}", "s = Shape(x) p = Pow(s, two) y = ConstantOfShape(p)");
+  CHECK(model["y"] == "float[n*n]");
+  CHECK(model.assumptions() == "n >= 1; n <= 94906265");
+}
+
 TEST_CASE("integers wrap in their own type") {
   CHECK(computed("int64[1] big = {4294967301}", "c = Cast<to=6>(big)  r = Cast<to=7>(c)") == "float[5]");
   CHECK(computed("", "c = Cast<to=2>(s)  r = Cast<to=7>(c)") == "float[n % 256]");

@@ -131,6 +131,12 @@ bool keeps_split_axis(Context& op, const Input& split, Expr longest) {
   return true;
 }
 
+// Each length that is no constant may be a term of their sum.
+bool can_add_up(Context& op, const Input& lengths) {
+  const auto is_open = [](Element length) { return !length.integer.constant(); };
+  return std::cmp_less_equal(std::ranges::count_if(lengths.elements(), is_open), op.options().limits.formula_terms);
+}
+
 void split_to_sequence(Context& op) {
   const Input data = op.input(0);
   const bool has_no_lengths = !op.by_specification() && op.input(1) && op.input(1).count().is(0);
@@ -156,9 +162,8 @@ void split_to_sequence(Context& op) {
   Expr count = is_list ? split.count() : ceil_div(size, each);
   const int64_t listed = count.constant().value_or(0);
   const bool are_alike = data.uniform().known() && (!is_list || split.uniform().known());
-  // Each unknown length is a term of their sum.
-  const int64_t most = is_list && !split.has_elements() ? op.options().limits.formula_terms : most_listed_members;
-  if (listed > 0 && listed <= std::min(most, most_listed_members) && (is_list || data.has_elements()) && !are_alike) {
+  if (listed > 0 && listed <= most_listed_members && (is_list ? can_add_up(op, split) : data.has_elements()) &&
+      !are_alike) {
     Dims lengths = is_list ? split.flat_sizes() : op.repeat(each, listed);
     if (!is_list) lengths[-1] = size - each * (listed - 1);
     return split_by_lengths(op, data, axis, lengths, keeps_axis);

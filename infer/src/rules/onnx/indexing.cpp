@@ -23,7 +23,7 @@ Element pick(Context& op, const Table& table, Integers at, int64_t axis, Element
   const int64_t length = size.constant().value_or(0);
   if (index.integer.constant() || !index.known() || length > most_selected) {
     at[axis] = place_of(index, size);
-    return at[axis] < 0 ? Element() : table[at];
+    return at[axis] < 0 ? data.uniform() : table[at];
   }
   const Expr place = op.proves(at_least(index.integer, 0)) ? index.integer : mod(index.integer, size);
   at[axis] = 0;
@@ -40,7 +40,7 @@ bool can_gather(Context& op) {
   const bool is_readable =
       data && data.value()->contents && data.count().constant().value_or(INT64_MAX) <= most_read_elements;
   if (is_readable && op.input(1).has_elements() && op.output(0).is_small()) return true;
-  if (!data.is_small()) op.output(0).set_uniform(data.uniform());
+  if (!data.is_small() || is_integer(data.dtype())) op.output(0).set_uniform(data.uniform());
   return false;
 }
 

@@ -60,7 +60,12 @@ void linear_quantization(Context& op) {
   const int64_t block = op.integer("block_size", 0);
   op.check(block >= 0, "attribute 'block_size' must not be negative");
   const Expr count = scale.count();
-  if (!x.has_rank() || !op.proves(unequal(count, 1))) return;
+  if (!x.has_rank() || count.is(1)) return;
+  if (!op.proves(unequal(count, 1))) {
+    const int64_t given = op.integer("axis", 1);
+    if (given < -x.rank() || given >= x.rank()) op.require({equal(count, 1)}, "the axis is out of range");
+    return op.note_undecided();
+  }
   const int64_t axis = x.axis(op.integer("axis", 1));
   Dims dims = x.dims();
   if (block > 0) {

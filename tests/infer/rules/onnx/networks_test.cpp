@@ -25,6 +25,7 @@ TEST_CASE("quantisation takes its type from the attribute, then the operands") {
   CHECK(outputs_of(13, "float[n, 4] x, float s", "y = QuantizeLinear(x, s)") == "uint8[n, 4]");
   CHECK(outputs_of(13, "float[n, c] x, float[4] s, int8[4] p", "y = QuantizeLinear(x, s, p)") == "int8[n, 4]");
   CHECK(outputs_of(13, "float[n] x, float[1] s", "y = QuantizeLinear(x, s)") == "uint8[n]");
+  CHECK(graph_of(13, "float[n] x, float[k] s", "y = QuantizeLinear(x, s)").requirements() == "k == 1");
   CHECK(outputs_of(21, "float[n, 7] x, float[n, 2] s", "y = QuantizeLinear<block_size = 4, output_dtype = 5>(x, s)") ==
         "int16[n, 7]");
   CHECK(outputs_of(19, "int8[n] x, float16 s", "y = DequantizeLinear(x, s)") == "float16[n]");

@@ -113,11 +113,12 @@ class PeakFinder {
     if (!make_room()) return arena_.status();
     for (const Value value : data_.activations) {
       const FootprintData::Entry& entry = *data_.entries[value.index()];
-      if (!entry.bytes.formula.known() || slots_[entry.slot.slot] != Program::no_value) continue;
+      if (!entry.bytes.formula.known()) continue;
       const Result<int64_t> most = sizes.most_bytes(entry.bytes.formula, value.index());
       if (!most) return most.status();
       if (*most == INT64_MAX) return too_many_bytes("the activations");
-      slots_[entry.slot.slot] = *most;
+      int64_t& slot = slots_[entry.slot.slot];
+      slot = slot == Program::no_value ? *most : std::max(slot, *most);
     }
     if (const Status status = data_.results.memory_status(arena_); !status.ok()) return status;
     peak_.is_bound = true;

@@ -39,9 +39,8 @@ class Drawer {
     const uint32_t* found =
         known_sizes_.find(hash, [&](uint32_t size) { return plan_.sizes[size].formula == formula; });
     const auto size = found ? *found : static_cast<uint32_t>(plan_.sizes.size());
-    if (!found &&
-        !(plan_.sizes.push_back({formula, 0, true}) && known_sizes_.insert(hash, size) && examples_.push_back(value)))
-      return 0;
+    if (!owners_.push_back(value)) return 0;
+    if (!found && !(plan_.sizes.push_back({formula, 0, true}) && known_sizes_.insert(hash, size))) return 0;
     if (results_.model.values[value].graph == main_graph) plan_.sizes[size].is_conditional = false;
     return size;
   }
@@ -75,10 +74,11 @@ class Drawer {
   }
 
   Status pack(SizeRanges& ranges) {
-    for (size_t size = 0; size < plan_.sizes.size(); ++size) {
-      const Result<int64_t> most = ranges.most_bytes(plan_.sizes[size].formula, examples_[size]);
+    for (size_t block = 0; block < plan_.blocks.size(); ++block) {
+      Blueprint::Bytes& bytes = plan_.sizes[plan_.blocks[block].size];
+      const Result<int64_t> most = ranges.most_bytes(bytes.formula, owners_[block]);
       if (!most) return most.status();
-      plan_.sizes[size].most = *most;
+      bytes.most = std::max(bytes.most, *most);
     }
     Vec<int64_t> sizes(arena_);
     int64_t total = 0;
@@ -115,7 +115,7 @@ class Drawer {
   Blueprint& plan_;
   Arena& arena_ = plan_.arena;
   HashTable<uint32_t> known_sizes_{arena_};
-  Vec<ValueId> examples_{arena_};  // by size: a value that has it
+  Vec<ValueId> owners_{arena_};  // by block
   Vec<Stay> stays_{arena_};
 };
 

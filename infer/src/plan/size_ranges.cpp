@@ -29,6 +29,9 @@ Status SizeRanges::assume(std::span<const SymbolRange> ranges) {
 }
 
 Result<int64_t> SizeRanges::most_bytes(Expr bytes, ValueId value) {
+  const TypeNode& type = *results_.type_of(value);
+  if (!most_of_type_.resize(results_.types.size())) return arena_.status();
+  if (most_of_type_[type.id]) return *most_of_type_[type.id];
   Algebra& algebra = results_.algebra;
   Vec<SymbolId> symbols(arena_);
   algebra.collect_symbols(algebra.polish(bytes), symbols);
@@ -42,13 +45,13 @@ Result<int64_t> SizeRanges::most_bytes(Expr bytes, ValueId value) {
                      abridged(algebra.symbol(id).name), ", which has no range"});
     }
   }
-  int64_t most = algebra.interval(bytes).high;
+  const int64_t most = algebra.interval(bytes).high;
   // Multiplying out can lose what the dims show: `(n - 1)*(m - 1)` has `-n`, whose interval pulls the other way.
-  const TypeNode& type = *results_.type_of(value);
   Expr bits = algebra.constant(bits_of(type.dtype));
   for (const Expr dim : type.dims) bits = bits * std::max<int64_t>(algebra.interval(results_.upper_bound(dim)).high, 0);
-  if (!type.is_container()) most = std::min(most, ceil_div(bits, 8).constant().value_or(INT64_MAX));
-  return std::max<int64_t>(most, 0);
+  if (type.is_container()) return std::max<int64_t>(most, 0);
+  return most_of_type_[type.id].emplace(
+      std::max<int64_t>(std::min(most, ceil_div(bits, 8).constant().value_or(INT64_MAX)), 0));
 }
 
 // The first symbol is mostly the batch. The others grow together, and then each in its own way.

@@ -18,6 +18,7 @@ class SizeRanges {
   std::span<const Interval> given() const { return given_; }
 
   /// A proven bound on a value's bytes. It fails if only the default range bounds a symbol that they need.
+  /// It may differ for two values with one formula, since it looks at the dims too.
   Result<int64_t> most_bytes(Expr bytes, ValueId value);
 
   /// Calls `visit` with the formulas' values at a few likely sizes, from short requests to long ones.
@@ -46,6 +47,7 @@ class SizeRanges {
   Arena& arena_;
   RequirementScope facts_{results_};
   Vec<Interval> given_{arena_};
+  Vec<std::optional<int64_t>> most_of_type_{arena_};
 };
 
 }  // namespace symshape::detail

@@ -48,6 +48,18 @@ constexpr std::string_view chain = "(float[n, 4] x) => (z) { y = Relu(x) z = Exp
 
 }  // namespace
 
+TEST_CASE("values with one bound each get their own room in a range") {
+  constexpr std::string_view graph = R"((float[n] x) => (y) <int64[1] start = {5}, int64[2] picks = {0, -1}> {
+      trips = Size(x)
+      last, y = Loop(trips, "", start) <body = b (i, go, state) => (go, next, next) { next = Gather(state, picks) }> })";
+  const SymbolRange once[] = {{"n", 1, 1}};
+  const Planned plan(graph, {.ranges = once});
+  for (const PlannedValue& value : plan->values()) {
+    if (plan.name_of(value.value) == "next") CHECK(plan->fixed_layout()->place_of(value.value)->bytes == 16);
+  }
+  CHECK(contains(plan.lifetimes(), "next "));
+}
+
 TEST_CASE("with the sizes set, the offsets are fixed") {
   const SymbolSize sizes[] = {{"n", 3}};
   const Planned plan(chain, {.alignment = 32}, {.sizes = sizes});

@@ -384,12 +384,12 @@ const InferredValue* Recurrence::slice_type(const InferredValue* slice, Expr tri
     require_same(op_.product(changing), op_.product(fixed));
   }
   const CauseId cause = cause_of_type(slice);
+  const bool has_run = op_.proves(at_least(trips, 1));
   const TypeNode* type = op_.types().with_dims(slice->type, [&](Expr dim, size_t) {
-    if (is_invariant(dim)) return dim;
-    // The first slice gives the shape.
+    // The first slice gives the shape. Without one, the body's requirements do not keep that from being negative.
     const Expr first = at(dim, 0);
-    if (first.known()) return first;
-    const Expr high = op_.proves(at_least(trips, 1)) ? algebra_.upper_bound(dim, first_inner_) : Expr();
+    if (first.known()) return has_run ? first : max(first, 0);
+    const Expr high = has_run ? algebra_.upper_bound(dim, first_inner_) : Expr();
     return op_.opaque(cause == none ? cause_of_change() : cause, {}, high);
   });
   return op_.make_value(type, nullptr, cause);

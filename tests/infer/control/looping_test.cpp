@@ -244,6 +244,12 @@ TEST_CASE("a body whose condition has another type never runs") {
   CHECK(contains(model.warnings(), "must be bool"));
 }
 
+TEST_CASE("the rows of a loop that may not run have no negative dim") {
+  CHECK(y_of(17, "float[n] x, int64 trips | int64[2] cut = {0, -3}",
+             R"(y = Loop(trips, "") <body = b(i, go) => (go, row) { row = Pad(x, cut) }>)") ==
+        "float[loop_0, max(n - 3, 0)]");
+}
+
 TEST_CASE("ONNX Runtime stacks a Loop's slices if they have as many elements as the first") {
   const std::string count = " | int64 count = {3}";
   const std::string loop =

@@ -30,6 +30,10 @@ class ConditionReporter {
     }
 
     algebra_.roll_back(engine_.given_facts);
+    for (const Margin& margin : margins_) {
+      const Relation bound = at_least(algebra_.upper_bound(margin.formula), 0);
+      if (bound.value.known() && !bound.value.constant()) certain.add(arena_.copy(std::span(&bound, 1)), margin.node);
+    }
     list_assumptions();
     list_requirements(certain);
     list_bounds(Assumption::Kind::exact_float, float_bounds);
@@ -46,6 +50,12 @@ class ConditionReporter {
     Clause clause;
     bool is_requirement;
     size_t index;  // among the requirements, or else the assumptions
+  };
+
+  /// It is not negative. Under the facts that it led to, that would say nothing.
+  struct Margin {
+    Expr formula;
+    NodeId node;
   };
 
   struct Group {
@@ -83,11 +93,8 @@ class ConditionReporter {
       const SymbolRecord& symbol = algebra_.symbol(id);
       const Expr size = algebra_.polish(algebra_.symbol_expr(id));
       if (symbol.kind != SymbolKind::opaque || !size.is_closed()) continue;
-      for (const Expr room : {size - symbol.range.low, size - symbol.low, symbol.high - size}) {
-        const Relation bound = at_least(algebra_.upper_bound(room), 0);
-        if (bound.value.known() && !bound.value.constant())
-          certain.add(arena_.copy(std::span(&bound, 1)), condition.node);
-      }
+      for (const Expr margin : {size - symbol.range.low, size - symbol.low, symbol.high - size})
+        margins_.push_back({margin, condition.node});
     }
   }
 
@@ -193,6 +200,7 @@ class ConditionReporter {
   Arena& arena_ = engine_.arena;
   Algebra& algebra_ = engine_.algebra;
   std::span<const Condition> conditions_ = engine_.ledger.conditions();
+  Vec<Margin> margins_{arena_};
   Vec<PendingCheck> checks_{arena_};
 };
 

@@ -64,6 +64,10 @@ TEST_CASE("a formula that an opaque size must equal keeps to that size's bounds"
       graph_of(17, "float[n] x, float[m, 2] w", "a = NonZero(x) b = Cast<to = 1>(a) y = MatMul(b, w)");
   CHECK(product["a"] == "int64[1, m]");
   CHECK(product.requirements() == "m <= n");
+  const Inferred twice =
+      graph_of(17, "float[n, 2] x, bool[4] keep",
+               "a = Compress<axis = 0>(x, keep) b = Compress<axis = 0>(x, a) y = Concat<axis = 1>(b, x)");
+  CHECK(twice.requirements() == "n <= 8");
 }
 
 TEST_CASE("elements are not copied from an operand of another type") {

@@ -53,6 +53,7 @@ void Ledger::add_requirement(NodeId node, Clause claim) {
 }
 
 void Ledger::add_assumption(Assumption::Kind kind, NodeId node, Clause claim, std::string_view text) {
+  if (kind == Assumption::Kind::guess) ++requirement_count_;
   add_condition(kind, node, claim, text);
 }
 

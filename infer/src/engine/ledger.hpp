@@ -88,6 +88,7 @@ class Ledger {
 
   std::span<const Condition> conditions() const { return conditions_; }
   std::span<const Condition> conditions_since(const Mark& mark) const { return conditions().subspan(mark.conditions); }
+  /// Guesses count too, since they are facts as well.
   size_t requirement_count() const { return requirement_count_; }
   size_t error_count() const { return error_count_; }
   std::span<const DiagnosticRecord> errors() const { return errors_; }

@@ -184,6 +184,7 @@ void forget_cropped_axes(Context& op, Dims& shape, const Integers& axes) {
 void resize(Context& op) {
   const Input scales = op.input(2);
   const Input sizes = op.input(3);
+  if (sizes && op.by_specification()) sizes.dims<1>();
   const bool has_sizes = sizes && !sizes.count().is(0);
   op.check(has_sizes || (scales && !scales.count().is(0)), "either scales or sizes must be given");
   const bool is_ranked = op.input(0).has_rank() || op.has("axes");

@@ -20,7 +20,11 @@ Expr count_true(Context& op, const Input& input, Expr limit) {
       count = count + truth_of(op, input, element) * op.algebra().indicator(greater(considered, place++));
     }
   }
-  return count.known() ? count : op.opaque(0, considered);
+  if (count.known()) return count;
+  count = op.opaque(0, considered.known() ? considered : limit);
+  // A long formula may hide that bound.
+  op.require_at_most(count, limit, "the number of slices");
+  return count;
 }
 
 void non_zero(Context& op) {

@@ -182,9 +182,8 @@ void concat_contents(Context& op, const Dims& shape, int64_t axis) {
   const Output output = op.output(0);
   bool has_contents = false;
   for (int64_t i = 0; i < op.input_count(); ++i) {
-    if (!op.input(i) || !op.input(i).value()->contents) continue;
-    if (!has_output_type(op, i)) return;
-    has_contents = true;
+    if (op.input(i).dtype() != DataType::unknown && !has_output_type(op, i)) return;
+    has_contents = has_contents || (op.input(i) && op.input(i).value()->contents);
   }
   if (!has_contents) return;
   if (!output.is_small()) {

@@ -121,6 +121,7 @@ Elements Input::elements() const {
     const int64_t length = constant_count();
     if (length < 0 && count().constant()) op_->blame(Reason::limit, "an operand is past the limit on elements");
     if (length < 0 && type().exact) op_->blame(Reason::undecided, "the length of an operand depends on sizes");
+    if (length < 0 && has_rank()) op_->note_undecided();
     if (length < 0) op_->give_up();
     result.resize(length, value_->contents ? value_->contents->uniform : Element());
   }

@@ -53,6 +53,7 @@ Status Engine::run() {
   if (!stopped()) run_pass();
   if (!stopped() && ledger.error_count() == 0 && ledger.requirement_count() > requirements_when_undecided_) {
     ledger.start_again(start);
+    first_pass_values_.append(values);
     run_pass();
   }
   report_naming_faults(*this);
@@ -193,7 +194,9 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
 
   const std::span<const ValueId> outputs = model.outputs_of(node);
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i] != none) values[outputs[i]] = inferred[i];
+    if (outputs[i] == none) continue;
+    values[outputs[i]] = inferred[i];
+    if (depth_ == 0 && outputs[i] < first_pass_values_.size()) recall_dims(outputs[i]);
   }
   if (links_forks && forks.pending_) forks.adopt(start, inferred);
   if (weights > 0) {
@@ -209,6 +212,16 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   } else if (NodeCache::Key shared; make_sharing_key(id, shared)) {
     dispatch_[node.op].has_made_symbols = true;
     cache_.remember(shared, inferred);
+  }
+}
+
+// The second pass makes new opaque symbols, which would lack the sizes that later nodes gave to the first ones.
+void Engine::recall_dims(ValueId id) {
+  const std::span<const Expr> dims = values[id]->type->dims;
+  const InferredValue* first = first_pass_values_[id];
+  for (size_t axis = 0; first && first->type->dims.size() == dims.size() && axis < dims.size(); ++axis) {
+    const Expr size = algebra.simplify(first->type->dims[axis]);
+    if (!dims[axis].is_closed() && size.constant()) algebra.assume(equal(dims[axis], size));
   }
 }
 

@@ -129,6 +129,7 @@ class Engine {
   void count_visits(NodeId id, uint64_t least);
   void run_node(NodeId id);
   void run_rule(NodeId id, const NodeCache::Key* key);
+  void recall_dims(ValueId id);
   bool make_key(const NodeRecord& node, NodeCache::Key& key) const;
   bool make_sharing_key(NodeId id, NodeCache::Key& key);
   const Signature* find_signature(const NodeRecord& node);
@@ -137,7 +138,8 @@ class Engine {
   size_t count_unread_weights(const NodeRecord& node) const;
 
   Registry registry_{arena, options.rules};
-  Vec<Dispatch> dispatch_{arena};  // by OperatorId
+  Vec<Dispatch> dispatch_{arena};                       // by OperatorId
+  Vec<const InferredValue*> first_pass_values_{arena};  // empty until the second
   NodeCache cache_{arena};
   EqualNodes equal_nodes_{results};
   uint32_t graph_run_ = 0;  // another number for each call, iteration, branch and pass

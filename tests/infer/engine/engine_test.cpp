@@ -30,6 +30,12 @@ TEST_CASE("nodes that differ only in a constant's elements are not taken for ali
       "float[4*n]; float[n]; float[9*n]");
 }
 
+TEST_CASE("the second pass knows the opaque sizes that later nodes fixed") {
+  CHECK(y_of(17, "int64[n] x, bool[n] keep, int64[3, 1] w",
+             "s = Compress(x, keep) y = ConstantOfShape(s) z = MatMul(s, w)") ==
+        "float[constantofshape_0, constantofshape_1, constantofshape_2]");
+}
+
 TEST_CASE("nodes may come in any order") {
   CHECK(y_of(17, "float[n] x", "y = Concat<axis=0>(a, a)  a = Relu(x)") == "float[2*n]");
 }

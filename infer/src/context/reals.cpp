@@ -99,8 +99,9 @@ bool outgrows_at_everyday_size(Context& op, Expr numerator, int64_t bound) {
   Vec<SymbolId> symbols(op.arena());
   op.algebra().collect_symbols(numerator, symbols);
   if (symbols.size() != 1) return false;
-  const Expr value = op.algebra().substitute(numerator, symbols[0], op.constant(everyday_size));
-  return op.algebra().rough_interval(value).low >= bound;
+  const Interval value =
+      op.algebra().rough_interval(op.algebra().substitute(numerator, symbols[0], op.constant(everyday_size)));
+  return value.low >= bound || value.high <= -bound;
 }
 
 // Stores a result that rests on the operands' premises. While its numerator has a bit to spare, a ratio with a power of

@@ -17,6 +17,10 @@ bool is_lost(const Inferred& model, Reason reason) {
   return model.inference().unknowns().size() == 1 && model.inference().unknowns()[0].reason == reason;
 }
 
+TEST_CASE("exactness is not assumed where that would rule out everyday sizes") {
+  CHECK(is_lost(through_floats("n", "float k = {16777216}", "d = Sub(f, k) r = Neg(d)"), Reason::inexact_float));
+}
+
 TEST_CASE("a quotient plus a constant") {
   const std::string constants = "float k = {5}, float one = {1}, float half = {0.5}, float fifth = {0.2}";
   const Inferred model = through_floats("n", constants, "d = Sub(f, k) q = Div(d, k) a = Add(q, one) r = Ceil(a)");

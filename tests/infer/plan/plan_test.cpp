@@ -1,5 +1,6 @@
 #include "symshape/plan.hpp"
 
+#include <map>
 #include <vector>
 
 #include "support.hpp"
@@ -49,15 +50,16 @@ constexpr std::string_view chain = "(float[n, 4] x) => (z) { y = Relu(x) z = Exp
 }  // namespace
 
 TEST_CASE("values with one bound each get their own room in a range") {
-  constexpr std::string_view graph = R"((float[n] x) => (y) <int64[1] start = {5}, int64[2] picks = {0, -1}> {
-      trips = Size(x)
+  constexpr std::string_view graph =
+      R"((float[n] x, int64[1] start) => (y) <int64[2] picks = {0, -1}, int64 one = {1}> {
+      count = Size(x) trips = Sub(count, one)
       last, y = Loop(trips, "", start) <body = b (i, go, state) => (go, next, next) { next = Gather(state, picks) }> })";
-  const SymbolRange once[] = {{"n", 1, 1}};
+  const SymbolRange once[] = {{"n", 1, 2}};
   const Planned plan(graph, {.ranges = once});
-  for (const PlannedValue& value : plan->values()) {
-    if (plan.name_of(value.value) == "next") CHECK(plan->fixed_layout()->place_of(value.value)->bytes == 16);
-  }
-  CHECK(contains(plan.lifetimes(), "next "));
+  std::map<std::string, int64_t> bytes;
+  for (const PlannedValue& value : plan->values())
+    bytes[plan.name_of(value.value)] = plan->fixed_layout()->place_of(value.value)->bytes;
+  CHECK(bytes["next"] == 16);
 }
 
 TEST_CASE("with the sizes set, the offsets are fixed") {

@@ -81,15 +81,19 @@ void Learner::learn_rewrite(Poly value) {
   add_fact({{value, Claim::Kind::zero}, {}, is_safe ? best : nullptr});
 }
 
+bool Learner::learn_own_bounds(const Atom* symbol, Poly value) {
+  const SymbolRecord record = state_.symbols[symbol->id()].record;
+  return learn(nonnegative(value - Poly(record.low))) && learn(nonnegative(Poly(record.high) - value));
+}
+
 // The value inherits what was known of the symbol: after `n <= 512`, replacing `n` by `a + b` learns `a + b <= 512`.
 bool Learner::replace_symbol(const Atom* symbol, Poly value) {
   const AtomFacts before = symbol->facts;
-  const SymbolRecord record = state_.symbols[symbol->id()].record;
   set_facts(symbol, {before.range, value, nullptr});
   if (before.range.low != INT64_MIN && !learn(nonnegative(value - before.range.low))) return false;
   // The default bound would be tried in every later proof, and settle none.
   if (before.range.high < INT32_MAX && !learn(nonnegative(-value + before.range.high))) return false;
-  if (!learn(nonnegative(value - Poly(record.low))) || !learn(nonnegative(Poly(record.high) - value))) return false;
+  if (!learn_own_bounds(symbol, value)) return false;
   if (before.residues) {
     const Atom* heir = value.as_atom();
     if (heir && heir->is_symbol() && !heir->facts.replacement) {

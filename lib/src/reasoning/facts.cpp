@@ -125,6 +125,7 @@ bool Learner::narrow(const Atom* symbol, Interval range, const Residues* residue
       facts.residues && (!symbol->facts.residues || facts.residues->modulus() != symbol->facts.residues->modulus() ||
                          facts.residues->members.size() != symbol->facts.residues->members.size());
   set_facts(symbol, facts);
+  if (facts.range.low == facts.range.high && !learn_own_bounds(symbol, constant(state_, facts.range.low))) return false;
   const bool is_respelled =
       facts.range.low == facts.range.high || (has_new_residues && facts.residues->members.size() == 1);
   return !is_respelled || restate_facts(symbol);

@@ -37,6 +37,8 @@ class Learner {
   // Equalities (equality.cpp).
   bool learn_equality(Poly value);
   bool replace_symbol(const Atom* symbol, Poly value);
+  /// That the value which a symbol turns out to have lies between the formulas that bound the symbol.
+  bool learn_own_bounds(const Atom* symbol, Poly value);
   void learn_rewrite(Poly value);
 
   // Clauses (clauses.cpp).

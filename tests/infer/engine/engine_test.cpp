@@ -149,8 +149,8 @@ TEST_CASE("a constant in a missing file is unknown, and weights there are never 
 }
 
 TEST_CASE("an opaque size whose bounds cross is an error") {
-  const std::string inputs = "float[8] x, bool[8] keep, float[3] three | int64[1] first = {0}";
-  const std::string nodes = "k = Compress(keep, keep) y = Compress(x, k) s = MatMul(y, three) ";
+  const std::string inputs = "float[8] x, bool[8] keep | int64[1] first = {0}, int64 third = {2}";
+  const std::string nodes = "k = Compress(keep, keep) y = Compress(x, k) s = Gather(y, third) ";
   CHECK(graph_of(17, inputs, nodes).errors().empty());
   check_error(17, inputs, nodes + "t = Squeeze(k, first)", "at least 3, but at most 1");
 }

@@ -106,6 +106,8 @@ TEST_CASE("bounds on opaque symbols") {
   CHECK(bench.polished(bench.algebra.lower_bound(bench.parse("h*w + 3 - count"))) == "3");
   CHECK(bench.algebra.upper_bound(bench.parse("kept"), *bench.algebra.as_symbol(count) + 1) == count);
   CHECK(bench.algebra.proves(bench.relation("kept <= h*w")));
+  bench.assume("count == 9");
+  CHECK(bench.algebra.proves(bench.relation("h*w >= 9")));
 }
 
 TEST_CASE("the solved form") {

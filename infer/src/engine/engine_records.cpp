@@ -64,6 +64,8 @@ Expr Engine::polished(Expr dim) {
 }
 
 CauseId Engine::add_cause(Reason reason, NodeId node, std::string_view text) {
+  // What later nodes require of the sizes may settle these.
+  if (reason == Reason::control_flow || reason == Reason::inexact_float) note_undecided();
   const auto id = static_cast<CauseId>(causes.size());
   return causes.push_back({reason, site_of(node), text}) ? id : none;
 }

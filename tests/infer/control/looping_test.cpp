@@ -250,6 +250,12 @@ TEST_CASE("the rows of a loop that may not run have no negative dim") {
         "float[loop_0, max(n - 3, 0)]");
 }
 
+TEST_CASE("a loop is solved again once a later node has fixed its trips") {
+  const std::string doubling = R"(trips = Size(x)
+      y = Loop(trips, "", x) <body = b(i, go, s) => (go, t) { t = Concat<axis = 0>(s, s) }> z = MatMul(x, w))";
+  CHECK(y_of(17, "float[n] x, float[3, 1] w", doubling) == "float[24]");
+}
+
 TEST_CASE("ONNX Runtime stacks a Loop's slices if they have as many elements as the first") {
   const std::string count = " | int64 count = {3}";
   const std::string loop =

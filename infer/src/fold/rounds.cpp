@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/stored_assumptions.hpp"
 #include "fold/fold_data.hpp"
 #include "fold/functions.hpp"
 #include "fold/lost_conditions.hpp"
@@ -35,6 +36,11 @@ Options lasting_options(const Options& given) {
 // Empty if there is none.
 std::string_view obstacle_to_folding(const Results& results) {
   if (results.obstacle_to_annotation) return results.obstacle_to_annotation->text;
+  // No run would show such a guess to be wrong once the nodes rest on it.
+  for (const MetadataChange& stored : results.metadata) {
+    if (stored.key == stored_key::auto_merge && !stored.value.empty())
+      return "a guess that two sizes are equal cannot be checked from the inputs' sizes; fold without guessing";
+  }
   for (const OperatorRecord& op : results.model.operators) {
     if (op.domain == training_domain && op.name == "Gradient") return "a Gradient node names values in its attributes";
   }

@@ -66,6 +66,16 @@ TEST_CASE("a scan output's open dims are followed out of a call") {
       rows = Loop<body = b (i, c) => (c, row) { row = Concat<axis = 0>(x, x) }>(t, "") })") == "f Shape:x Mul");
 }
 
+TEST_CASE("no node comes to rest on a guess that cannot be checked") {
+  const Inferred source(
+      17, "(float[32] x, int64[2] target, float[m] w) => (y, z) { y = Reshape(x, target) z = Add(y, w) }");
+  const Result<Folding> folding = fold(source.model(), {.auto_merge = true});
+  REQUIRE(folding.ok());
+  CHECK(folding->outline().graph().nodes()[0].inputs()[1].name() == "target");
+  REQUIRE(folding->notes().size() == 1);
+  CHECK(contains(folding->notes()[0].text, "cannot be checked"));
+}
+
 TEST_CASE("an Identity is added only where the opset has one for the type") {
   const std::string sequences = "(float[n] x) => (a, b) { a = SequenceConstruct(x) b = SequenceConstruct(x) }";
   CHECK(operators_left(13, sequences) == "SequenceConstruct SequenceConstruct");

@@ -7,10 +7,14 @@ void same_shape(Context& op) {
 }
 
 Dims broadcast_inputs(Context& op) {
-  Dims shape = op.input(0).dims();
+  // Those that have a rank must fit each other, even if the node is then given up for one that has none.
+  Dims shape = op.input(0).has_rank() ? op.input(0).dims() : op.dims();
   for (int64_t i = 1; i < op.input_count(); ++i) {
     const Input other = op.input(i);
-    if (!other || &other.type() != &op.input(0).type()) shape = op.broadcast(shape, other.dims());
+    if (other.has_rank() && &other.type() != &op.input(0).type()) shape = op.broadcast(shape, other.dims());
+  }
+  for (int64_t i = 0; i < op.input_count(); ++i) {
+    if (!op.input(i).has_rank()) op.input(i).rank();
   }
   op.output(0).set_shape(shape);
   return shape;

@@ -69,6 +69,12 @@ TEST_CASE("a power of a size is assumed to be exact in a double") {
   CHECK(model.assumptions() == "n >= 1; n <= 94906265");
 }
 
+TEST_CASE("operands must broadcast even beside one without a rank") {
+  const Inferred model = graph_of(17, "float[] a, float[2] b, float[n] c", "y = Sum(a, b, c)");
+  CHECK(model["y"] == "float[...]");
+  CHECK(model.requirements() == "n <= 2");
+}
+
 TEST_CASE("integers wrap in their own type") {
   CHECK(computed("int64[1] big = {4294967301}", "c = Cast<to=6>(big)  r = Cast<to=7>(c)") == "float[5]");
   CHECK(computed("", "c = Cast<to=2>(s)  r = Cast<to=7>(c)") == "float[n % 256]");

@@ -153,9 +153,9 @@ Ref find_handed_on(const Rewrite& rewrite, NodeId id) {
   const TypeNode* given = facts.type_of(inputs[0]);
   if (!result || !given) return none;
 
-  // In a model that mixes element types, the result has the first operand's.
-  const auto has_its_type = [&](size_t i) {
-    return facts.type_of(inputs[i]) && facts.type_of(inputs[i])->dtype == result->dtype;
+  // A node that mixes element types is invalid, and stays so.
+  const auto has_its_type = [&](ValueId input) {
+    return facts.type_of(input) && facts.type_of(input)->dtype == result->dtype;
   };
   const Node node(&facts.model, id);
   bool is_idle = op == "Identity";
@@ -167,7 +167,7 @@ Ref find_handed_on(const Rewrite& rewrite, NodeId id) {
     const Source source(rewrite, rewrite.operands(id)[0]);
     if (!is_idle && is_view(op) && is_view(source.op) && have_equal_dims(facts, source.operand(0), output))
       return source.operand(0);
-  } else if (op == "ScatterND" && overwrites_all_in_place(rewrite, id) && has_its_type(2)) {
+  } else if (op == "ScatterND" && overwrites_all_in_place(rewrite, id) && has_its_type(inputs[2])) {
     return rewrite.operands(id)[2];
   } else if (op == "Slice") {
     is_idle = steps_forward(facts, node) && have_equal_dims(facts, inputs[0], output);
@@ -175,11 +175,10 @@ Ref find_handed_on(const Rewrite& rewrite, NodeId id) {
     is_idle = pads_nothing(facts, node);
   } else if (op == "Transpose") {
     is_idle = keeps_the_order(node);
-  } else if (op == "Concat") {
+  } else if (op == "Concat" && std::ranges::all_of(inputs, has_its_type)) {
     // The others are then empty, as a cache is in the first step.
     for (size_t i = 0; i < inputs.size(); ++i) {
-      if (inputs.size() == 1 || (has_its_type(i) && have_equal_dims(facts, inputs[i], output)))
-        return rewrite.operands(id)[i];
+      if (inputs.size() == 1 || have_equal_dims(facts, inputs[i], output)) return rewrite.operands(id)[i];
     }
   }
   return is_idle ? rewrite.operands(id)[0] : none;

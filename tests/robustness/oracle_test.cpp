@@ -156,7 +156,7 @@ TEST_CASE("the oracle counts each exemption that it grants") {
       {overflow, graph_with_neg("", ", int64 huge = {1073741824}", "s = Size(x) t = Mul(s, huge) u = Cast<to = 6>(t)")},
       {limit, saved_finding("rank-past-the-limit")},
       {lost_rank, saved_finding("loop-of-no-trips-hides-a-rank")},
-      {type_error, saved_finding("axes-are-no-integers")},
+      {type_error, saved_finding("branches-of-two-types")},
       {mixed_types, saved_finding("operands-of-two-types")},
       {no_trips, saved_finding("scan-output-of-no-trips")},
       {plain_for_optional, saved_finding("plain-branch-beside-an-optional")},

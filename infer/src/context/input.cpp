@@ -164,7 +164,11 @@ bool Input::has_integers() const {
 }
 
 Integers Input::integers() const {
-  if (dtype() != DataType::unknown && !is_integer(dtype())) fail(Diagnostic::Kind::type) << "must hold integers";
+  if (dtype() != DataType::unknown && !is_integer(dtype())) {
+    // Rules do not read an operand that is empty.
+    if (op_->proves(at_least(count(), 1))) fail(Diagnostic::Kind::type) << "must hold integers";
+    op_->give_up(Reason::undecided, "an operand of the wrong type may be empty");
+  }
   Integers result = op_->list<int64_t>();
   for (const Element element : elements()) {
     const std::optional<int64_t> value = element.integer.constant();

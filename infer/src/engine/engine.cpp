@@ -1,5 +1,7 @@
 #include "engine/engine.hpp"
 
+#include <algorithm>
+
 #include "context/context.hpp"
 #include "engine/calls.hpp"
 #include "engine/declarations.hpp"
@@ -14,6 +16,13 @@ namespace {
 
 constexpr uint64_t visits_for_each_node = 16;
 constexpr uint64_t least_spare_visits = 4096;
+constexpr int most_passes = 4;
+
+// The other conditions are found anew in each pass.
+bool binds_the_inputs(const Condition& condition) {
+  return condition.is_requirement() && condition.content_branches == 0 &&
+         std::ranges::all_of(condition.clause, &Expr::is_closed, &Relation::value);
+}
 
 uint64_t visits_to_enter(const GraphRecord& graph) {
   return graph.nodes.size() + graph.initializers.size() + graph.inputs.size() + graph.outputs.size() / 8 + 1;
@@ -51,10 +60,14 @@ Status Engine::run() {
   prepare();
   const Ledger::Mark start = ledger.mark();
   if (!stopped()) run_pass();
-  if (!stopped() && ledger.error_count() == 0 && ledger.requirement_count() > requirements_when_undecided_) {
+  for (int pass = 1; pass < most_passes && !stopped() && ledger.error_count() == 0; ++pass) {
+    if (ledger.requirement_count() <= std::exchange(requirements_when_undecided_, SIZE_MAX)) break;
     ledger.start_again(start);
-    first_pass_values_.append(values);
+    const Ledger::Mark known = ledger.mark();
+    last_pass_values_.clear();
+    last_pass_values_.append(values);
     run_pass();
+    if (std::ranges::none_of(ledger.conditions_since(known), binds_the_inputs)) break;
   }
   report_naming_faults(*this);
   warn_of_imports(*this);
@@ -196,7 +209,7 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] == none) continue;
     values[outputs[i]] = inferred[i];
-    if (depth_ == 0 && outputs[i] < first_pass_values_.size()) recall_dims(outputs[i]);
+    if (depth_ == 0 && outputs[i] < last_pass_values_.size()) recall_dims(outputs[i]);
   }
   if (links_forks && forks.pending_) forks.adopt(start, inferred);
   if (weights > 0) {
@@ -215,12 +228,12 @@ void Engine::run_rule(NodeId id, const NodeCache::Key* key) {
   }
 }
 
-// The second pass makes new opaque symbols, which would lack the sizes that later nodes gave to the first ones.
+// Each pass makes new opaque symbols, which would lack the sizes that later nodes gave to the old ones.
 void Engine::recall_dims(ValueId id) {
   const std::span<const Expr> dims = values[id]->type->dims;
-  const InferredValue* first = first_pass_values_[id];
-  for (size_t axis = 0; first && first->type->dims.size() == dims.size() && axis < dims.size(); ++axis) {
-    const Expr size = algebra.simplify(first->type->dims[axis]);
+  const InferredValue* old = last_pass_values_[id];
+  for (size_t axis = 0; old && old->type->dims.size() == dims.size() && axis < dims.size(); ++axis) {
+    const Expr size = algebra.simplify(old->type->dims[axis]);
     if (!dims[axis].is_closed() && size.constant()) algebra.assume(equal(dims[axis], size));
   }
 }

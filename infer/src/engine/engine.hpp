@@ -138,8 +138,8 @@ class Engine {
   size_t count_unread_weights(const NodeRecord& node) const;
 
   Registry registry_{arena, options.rules};
-  Vec<Dispatch> dispatch_{arena};                       // by OperatorId
-  Vec<const InferredValue*> first_pass_values_{arena};  // empty until the second
+  Vec<Dispatch> dispatch_{arena};                      // by OperatorId
+  Vec<const InferredValue*> last_pass_values_{arena};  // empty in the first
   NodeCache cache_{arena};
   EqualNodes equal_nodes_{results};
   uint32_t graph_run_ = 0;  // another number for each call, iteration, branch and pass
